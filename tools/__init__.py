@@ -1,0 +1,1 @@
+"""Commands for teachers and maintainers. Start them through run.py."""
