@@ -1,0 +1,47 @@
+"""Animated PNG, written as one small patch for each frame.
+
+Pillow's own writer takes whole frames, holds them all and compares them in full color, which costs
+many times the time and memory. Here the canvas already knows what changed.
+"""
+
+import io
+import struct
+import zlib
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+from PIL.PngImagePlugin import putchunk
+
+from mslib.views.canvas import Canvas, Frame, Pixels
+
+
+def animated_png(canvas: Canvas, frames: Sequence[Frame], delays: Sequence[int]) -> bytes:
+    """A PNG of the last frame, which plays all the frames, forever, in a viewer that can."""
+    file, sequence = io.BytesIO(), count()
+    height, width = canvas.pixels.shape
+    file.write(b"\x89PNG\r\n\x1a\n")
+    putchunk(file, b"IHDR", struct.pack(">2I5B", width, height, 8, 3, 0, 0, 0))  # 8-bit palette
+    putchunk(file, b"acTL", struct.pack(">2I", len(frames), 0))
+    putchunk(file, b"PLTE", canvas.palette)
+    putchunk(file, b"tRNS", b"\0")  # color 0 lets the frame before show through
+    canvas.paint(frames[-1])
+    putchunk(file, b"IDAT", compress(canvas.pixels))
+    before = np.zeros_like(canvas.pixels)
+    for number, (frame, delay) in enumerate(zip(frames, delays)):
+        box = canvas.paint(frame)
+        top, left, bottom, right = box if number else (0, 0, height, width)
+        old, new = before[top:bottom, left:right], canvas.pixels[top:bottom, left:right]
+        patch = compress(new * (new != old))
+        old[:] = new
+        place = right - left, bottom - top, left, top
+        putchunk(file, b"fcTL", struct.pack(">5I2H2B", next(sequence), *place, delay, 1000, 0, 1))
+        putchunk(file, b"fdAT", struct.pack(">I", next(sequence)), patch)
+    putchunk(file, b"IEND")
+    return file.getvalue()
+
+
+def compress(pixels: Pixels) -> bytes:
+    rows = np.zeros((pixels.shape[0], 1 + pixels.shape[1]), np.uint8)  # each starts with 0, for "no filter"
+    rows[:, 1:] = pixels
+    return zlib.compress(rows.data, 4)

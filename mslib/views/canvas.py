@@ -1,0 +1,206 @@
+"""Paint panels of tiles. Matplotlib draws each kind of tile once; a frame then copies only what changed."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
+from itertools import chain
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib import get_data_path
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.colors import to_rgba
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+from matplotlib.transforms import Affine2D
+from numpy.typing import NDArray
+from PIL import Image, ImageColor, ImageDraw, ImageFont
+
+from mslib.board import shape
+from mslib.views.theme import ICONS, INK, PAPER, Tile, Tiles
+
+Pixels = NDArray[np.uint8]
+Box = tuple[int, int, int, int]  # top, left, bottom, right
+
+FONTS = {False: "/fonts/ttf/DejaVuSans.ttf", True: "/fonts/ttf/DejaVuSans-Bold.ttf"}  # by boldness
+MAX_WIDTH, MAX_HEIGHT, MAX_TILE, MIN_TILE, MARGIN = 880, 400, 44, 6, 12
+SHADES = 4  # palette entries 1 to 4 run from paper to ink; 0 is kept for "as in the last frame"
+
+
+class Panel(NamedTuple):
+    tiles: Tiles
+    title: str = ""
+    caption: str = ""
+
+
+Frame = Sequence[Panel]
+
+
+@lru_cache(maxsize=512)
+def draw_tile(tile: Tile, size: int) -> Pixels:
+    """One tile in full color, with a line of paper at its right and bottom."""
+    side = size - max(1, size // 22)
+    renderer = RendererAgg(side, side, 72)
+    pen = renderer.new_gc()
+    pen.set_linewidth(0)
+    unit = Affine2D().scale(side, -side).translate(0, side)
+    renderer.draw_path(pen, Path.unit_rectangle(), unit, to_rgba(tile.fill))
+    for color, polygon in chain.from_iterable(ICONS[icon] for icon in tile.icons):
+        renderer.draw_path(pen, Path([*polygon, polygon[0]], closed=True), unit, to_rgba(color))
+    if tile.text.strip():
+        font = FontProperties(fname=get_data_path() + FONTS[True], size=tile.text_size * side)
+        text = TextPath((0, 0), tile.text.replace("$", r"\$"), prop=font)
+        xs = text.vertices[text.codes != Path.CLOSEPOLY, 0]
+        center = Affine2D().translate((side - xs.min() - xs.max()) / 2, side * (0.5 - 0.365 * tile.text_size))
+        renderer.draw_path(pen, text, center, to_rgba(tile.ink))
+    pixels = np.full((size, size, 3), ImageColor.getrgb(PAPER), np.uint8)
+    pixels[:side, :side] = np.asarray(renderer.buffer_rgba())[..., :3]
+    return pixels
+
+
+@lru_cache(maxsize=32)
+def sprites_for(tiles: tuple[Tile, ...], size: int) -> tuple[dict[Tile, Pixels], bytes]:
+    """The tiles as indexes into one small palette, and that palette."""
+    # Each flat color is kept exactly, with two blends to smooth its edges. Few colors make small files.
+    pairs = dict.fromkeys((tile.fill, color) for tile in tiles for color in colors_of(tile))
+    ramps = [ramp(fill, color, 4) for fill, color in [(PAPER, PAPER), *pairs]]
+    colors = b"".join(list(dict.fromkeys(each[n] for n in (0, 3, 1, 2) for each in ramps))[: 255 - SHADES])
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(colors)
+    sheet = Image.fromarray(np.vstack([draw_tile(tile, size) for tile in tiles]))
+    sprites = np.asarray(sheet.quantize(palette=palette, dither=Image.Dither.NONE)) + np.uint8(1 + SHADES)
+    shades = ramp(PAPER, INK, SHADES)
+    return dict(zip(tiles, sprites.reshape(-1, size, size))), b"".join([shades[0], *shades, colors])
+
+
+def colors_of(tile: Tile) -> list[str]:
+    return [tile.ink, *(color for icon in tile.icons for color, _ in ICONS[icon])]
+
+
+@cache
+def ramp(start: str, end: str, count: int) -> list[bytes]:
+    steps = np.linspace(ImageColor.getrgb(start), ImageColor.getrgb(end), count).astype(np.uint8)
+    return [color.tobytes() for color in steps]
+
+
+@cache
+def font_of(size: int, bold: bool) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(get_data_path() + FONTS[bold], size)
+
+
+@cache
+def draw_letter(letter: str, size: int, bold: bool) -> Pixels:
+    font = font_of(size, bold)
+    image = Image.new("L", (round(font.getlength(letter)), size * 4 // 3))
+    ImageDraw.Draw(image).text((0, 0), letter, 255, font)
+    return (1.5 + np.asarray(image) / 255 * (SHADES - 1)).astype(np.uint8)
+
+
+@lru_cache(maxsize=1024)
+def draw_text(text: str, size: int, bold: bool = False) -> Pixels:
+    return np.concatenate([draw_letter(letter, size, bold) for letter in text or " "], axis=1)
+
+
+class Canvas:
+    """Panels side by side, each with a title, row and column numbers and a caption; a key below them."""
+
+    def __init__(self, frames: Sequence[Frame], key: Sequence[Tile]) -> None:
+        panels = frames[0]
+        shapes = [shape(panel.tiles) for panel in panels]
+        across = ceil(len(panels) / ceil(len(panels) / 4))
+        rows, cols = (max(1, *sizes) for sizes in zip(*shapes))
+        share = MAX_WIDTH // across - 2 * MARGIN
+        tile = max(MIN_TILE, min(MAX_TILE, (share - 22) // cols, MAX_HEIGHT // rows))
+        # Small pictures are drawn at twice their size, to stay sharp on fine screens.
+        self.scale = scale = 2 if rows * cols * len(panels) <= 300 else 1
+        self.tile, self.font, self.number_font = tile * scale, 16 * scale, (14 if tile >= 24 else 12) * scale
+        self.line, margin = self.font * 4 // 3, MARGIN * scale
+        self.indent = draw_text(f"{rows - 1} ", self.number_font).shape[1] + 2 * scale
+        self.shown: list[Panel] = [Panel([]) for _ in panels]
+
+        titles = max(draw_text(panel.title, self.font, True).shape[1] for panel in panels)
+        captions = {panel.caption for frame in frames for panel in frame}
+        longest = draw_text(max(captions, key=len), self.font).shape[1] + self.font
+        self.text_width = max(cols * self.tile, min(max(titles, longest), share * scale - self.indent))
+        lines = max(len(self.wrap(caption)) for caption in captions)
+        above = self.line * (2 if any(panel.title for panel in panels) else 1)
+        width = self.indent + self.text_width + 2 * margin
+        height = above + rows * self.tile + lines * self.line + margin * 3 // 2
+        self.corners = [
+            (n // across * height + margin + above, n % across * width + margin + self.indent)
+            for n in range(len(panels))
+        ]
+        key_top = ceil(len(panels) / across) * height + margin // 2
+        key_width = sum(self.tile + draw_text(f" {tile.label}    ", self.font).shape[1] for tile in key)
+        size = (
+            key_top + (self.tile + margin if key else 0),
+            max(across * width, key_width + margin + self.indent),
+        )
+        self.pixels = np.ones(size, np.uint8)
+        self.sprites, self.palette = sprites_for(kinds_of_tile(frames, key), self.tile)
+
+        for panel, corner in zip(panels, self.corners):
+            self.paint_labels(panel, *corner)
+        left = margin + self.indent
+        for entry in key:
+            left = self.paste(self.sprites[entry], key_top, left)[3]
+            words = draw_text(f" {entry.label}    ", self.font)
+            left = self.paste(words, key_top + max(0, self.tile - self.line) // 2, left)[3]
+
+    def wrap(self, caption: str) -> list[str]:
+        letters = int(self.text_width / (0.56 * self.font))
+        return [caption] if 0 < len(caption) <= letters else textwrap.wrap(caption, max(letters, 1))
+
+    def paste(self, patch: Pixels, top: int, left: int) -> Box:
+        target = self.pixels[top : top + patch.shape[0], left : left + patch.shape[1]]
+        height, width = target.shape
+        target[:] = patch[:height, :width]
+        return top, left, top + height, left + width
+
+    def paint_labels(self, panel: Panel, top: int, left: int) -> None:
+        if panel.title:
+            title = draw_text(panel.title, self.font, True)[:, : self.text_width]
+            self.paste(title, top - 2 * self.line - 2 * self.scale, left)
+        rows, cols = shape(panel.tiles)
+        every = 1 if self.tile >= 18 * self.scale else 5 if self.tile >= 8 else 10
+        for row in range(0, rows, every):
+            number = draw_text(f"{row} ", self.number_font)
+            self.paste(number, top + row * self.tile + (self.tile - len(number)) // 2, left - number.shape[1])
+        for col in range(0, cols, every):
+            number = draw_text(str(col), self.number_font)
+            self.paste(number, top - len(number), left + col * self.tile + (self.tile - number.shape[1]) // 2)
+
+    def paint(self, frame: Frame) -> Box:
+        """Bring the pixels up to this frame, and return a box around what changed."""
+        boxes = list(chain.from_iterable(map(self.paint_panel, frame, self.shown, self.corners)))
+        self.shown = list(frame)
+        tops, lefts, bottoms, rights = zip(*boxes or [(0, 0, 1, 1)])
+        return min(tops), min(lefts), max(bottoms), max(rights)
+
+    def paint_panel(self, panel: Panel, old: Panel, corner: tuple[int, int]) -> Iterator[Box]:
+        top, left = corner
+        for r, row in enumerate(panel.tiles):
+            if row and not old.tiles:
+                yield self.paste(np.hstack([self.sprites[tile] for tile in row]), top + r * self.tile, left)
+            elif row and row != old.tiles[r]:
+                for c, (tile, was) in enumerate(zip(row, old.tiles[r])):
+                    if tile is not was:
+                        yield self.paste(self.sprites[tile], top + r * self.tile, left + c * self.tile)
+        if panel.caption != old.caption:
+            top += len(panel.tiles) * self.tile + MARGIN * self.scale // 2
+            for caption, erase in ((old.caption, True), (panel.caption, False)):
+                for n, line in enumerate(self.wrap(caption)):
+                    patch = draw_text(line, self.font)
+                    yield self.paste(np.ones_like(patch) if erase else patch, top + n * self.line, left)
+
+    def image(self) -> Image.Image:
+        image = Image.fromarray(self.pixels.copy())
+        image.putpalette(self.palette)
+        return image
+
+
+def kinds_of_tile(frames: Sequence[Frame], key: Sequence[Tile]) -> tuple[Tile, ...]:
+    rows = {id(row): row for frame in frames for panel in frame for row in panel.tiles}  # frames share rows
+    return tuple(sorted(set(key).union(*rows.values()))) or (Tile(""),)

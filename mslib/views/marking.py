@@ -1,0 +1,115 @@
+"""`edit` and `predict`: grids on which a click marks a cell."""
+
+import ipywidgets as widgets
+
+from mslib.board import HIDDEN, Board, Cell, copy_grid, differences, mines_of, plural, shape
+from mslib.fields import bomb_increment
+from mslib.mines import new_board
+from mslib.reveal import reveal_bfs
+from mslib.validate import check_board, check_size, valid_cell
+from mslib.views.canvas import Panel
+from mslib.views.grid import ClickGrid, View, button, key_html, view_of
+from mslib.views.pictures import MAX_CELLS, Picture, describe
+from mslib.views.replay import grid_text
+from mslib.views.theme import AMBER, GREEN, Look, Tile, Tiles, marked
+
+PICKED = Tile("marked", AMBER, icons=("pick",))
+RIGHT = Tile("right", GREEN, icons=("check",))
+MISSED = Tile("missed: it opens", AMBER, icons=("ring",))
+EXTRA = Tile("extra: it stays hidden", "#f3b9a2", icons=("cross",))
+
+
+def edit(board: Board) -> "Editor":
+    """Click to place and remove mines; the numbers follow. `.board` is the result, with every cell hidden."""
+    check_board(board)
+    check_size(sum(map(len, board)), MAX_CELLS, "edit")
+    return Editor(board)
+
+
+def predict(board: Board, click: Cell) -> "Prediction":
+    """Mark the cells that you expect this click to open, then see the answer."""
+    check_board(board)
+    check_size(sum(map(len, board)), MAX_CELLS, "predict")
+    return Prediction(copy_grid(board), valid_cell(click, *shape(board)))
+
+
+class Editor(View):
+    def __init__(self, board: Board) -> None:
+        self.size, self.mines = shape(board), set(mines_of(board))
+        self.grid = ClickGrid(
+            self.toggle, help="Mine editor. Arrow keys move; Space places or removes a mine."
+        )
+        self.redraw()
+        super().__init__(self.grid)
+
+    @property
+    def board(self) -> Board:
+        return new_board(self.mines, *self.size)
+
+    def toggle(self, action: str, cell: Cell) -> None:
+        self.mines ^= {cell}
+        self.redraw()
+
+    def redraw(self) -> None:
+        caption = f"{plural(len(self.mines), 'mine')}. Click a cell to place or remove one."
+        self.grid.view = view_of(Look([]).tiles(bomb_increment(self.mines, *self.size)), caption)
+
+    def picture(self) -> Picture:
+        field = bomb_increment(self.mines, *self.size)
+        panel = Panel(Look([]).tiles(field), plural(len(self.mines), "mine"), "Run this cell to place mines.")
+        return Picture([[panel]], grid_text(field), describe(field, "Mine editor"))
+
+
+class Prediction(View):
+    def __init__(self, board: Board, click: Cell) -> None:
+        self.board, self.click, self.answered = board, click, False
+        self.opens = set(differences(board, reveal_bfs(copy_grid(board), click)))
+        self.marks: set[Cell] = set()
+        self.grid = ClickGrid(self.toggle, help="Prediction. Arrow keys move; Space marks a cell.")
+        self.switch, self.key = button("Show the answer", self.turn), widgets.HTML()
+        self.redraw()
+        super().__init__(self.grid, widgets.HBox([self.switch, self.key]))
+
+    def toggle(self, action: str, cell: Cell) -> None:
+        if not self.answered and self.board[cell[0]][cell[1]] in HIDDEN:
+            self.marks ^= {cell}
+            self.redraw()
+
+    def turn(self) -> None:
+        self.answered = not self.answered
+        self.redraw()
+
+    def groups(self) -> dict[Tile, set[Cell]]:
+        if not self.answered:
+            return {PICKED: self.marks}
+        return {
+            RIGHT: self.marks & self.opens,
+            MISSED: self.opens - self.marks,
+            EXTRA: self.marks - self.opens,
+        }
+
+    def tiles(self) -> Tiles:
+        tiles = Look([]).tiles(self.board)
+        for tile, cells in self.groups().items():
+            for row, col in cells:
+                # A mine stays in sight under its mark, since the answer turns on where the mines are.
+                under = ("mine",) if self.board[row][col] == "M" and tile == PICKED else ()
+                tiles[row][col] = tile._replace(icons=under + tile.icons)
+        row, col = self.click
+        tiles[row][col] = marked(tiles[row][col], "current")
+        return tiles
+
+    def redraw(self) -> None:
+        caption = f"Mark every cell that a click on {self.click} will open, counting that cell."
+        if self.answered:
+            caption = "{} right, {} missed, {} extra.".format(*map(len, self.groups().values()))
+        self.grid.view = view_of(self.tiles(), caption)
+        self.switch.description = "Change my marks" if self.answered else "Show the answer"
+        self.key.value = key_html(list(self.groups()))
+
+    def picture(self) -> Picture:
+        question = f"Which cells will a click on {self.click} open?"
+        panel = Panel(self.tiles(), question, "Run this cell to mark your answer.")
+        return Picture(
+            [[panel]], f"{question}\n{grid_text(self.board)}", f"{describe(self.board, '')}. {question}"
+        )

@@ -1,0 +1,155 @@
+"""`step`: a recording with its board, code, queue and variables, one step at a time."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from html import escape
+from reprlib import repr as brief
+from types import CodeType
+
+import ipywidgets as widgets
+
+from mslib.board import Cell, shape
+from mslib.recording import Recording
+from mslib.tracing import Call, Step
+from mslib.views import replay
+from mslib.views.canvas import Panel
+from mslib.views.code import highlighted, numbered_lines
+from mslib.views.grid import ClickGrid, View, button, key_html, view_of
+from mslib.views.narration import Narrator, call_text
+from mslib.views.pictures import Picture
+from mslib.views.theme import Colors, Look
+
+SPEEDS = {"Slow": 1200, "Medium": 400, "Fast": 80}  # milliseconds for each step
+CODE_LINES, LIST_LINES = 15, 6  # what fits the panes in grid.css
+
+
+def step(recording: Recording, *, by: str = "cell", colors: Colors = None) -> "Stepper":
+    """Step through a recording, by "cell" or by "line"."""
+    replay.check_recording(recording)
+    if by not in ("cell", "line"):
+        raise ValueError(f"by is {by!r}; expected 'cell' or 'line'.")
+    return Stepper(recording, by, Look([recording.start], colors))
+
+
+class Stepper(View):
+    def __init__(self, recording: Recording, by: str, look: Look) -> None:
+        self.recording, self.look, self.number = recording, look, 0
+        self.narrator = Narrator(recording, look.is_minesweeper)
+        self.listings = listings_of(recording)
+        self.unit = widgets.Dropdown(options={"By cell": "cell", "By line": "line"}, value=by, tooltip="Step")
+        self.slider = widgets.IntSlider(max=len(self.stops) - 1, tooltip="Step number")
+        self.player = widgets.Play(max=self.slider.max, interval=SPEEDS["Medium"], show_repeat=False)
+        speed = widgets.Dropdown(options=SPEEDS, value=SPEEDS["Medium"], tooltip="Speed")
+        widgets.jslink((self.player, "value"), (self.slider, "value"))
+        speed.observe(lambda change: setattr(self.player, "interval", change.new), "value")
+        self.slider.observe(lambda change: self.draw(self.stops[change.new]), "value")
+        self.unit.observe(lambda _: self.change_unit(), "value")
+        self.grid = ClickGrid(
+            self.jump, help="Choose a cell to go to the step that changed it.", max_numbered=16
+        )
+        self.panes = widgets.HTML(_dom_classes=["ms-panels"])
+        self.draw(0)
+        controls = [
+            button("First", lambda: self.go(0)),
+            button("Back", lambda: self.go(self.slider.value - 1)),
+            self.player,
+            button("Next", lambda: self.go(self.slider.value + 1)),
+            button("Last", lambda: self.go(self.slider.max)),
+            self.slider,
+            self.unit,
+            speed,
+        ]
+        key = widgets.HTML(key_html(replay.key_for([recording])), _dom_classes=["ms-legend"])
+        classes = ["ms-stage", "ms-wide"] if shape(recording.start)[1] > 16 else ["ms-stage"]
+        stage = widgets.Box([self.grid, key, self.panes], _dom_classes=classes)
+        super().__init__(widgets.HBox(controls), stage, _dom_classes=["ms-widget", "ms-stepper"])
+
+    @property
+    def stops(self) -> Sequence[int]:
+        """The step number for each position of the slider."""
+        return self.recording.cell_steps if self.unit.value == "cell" else range(len(self.recording.steps))
+
+    def go(self, position: int) -> None:
+        self.slider.value = position  # the slider keeps it in range
+
+    def change_unit(self) -> None:
+        position = bisect_left(self.stops, self.number)
+        with self.slider.hold_trait_notifications(), self.slider.hold_sync(), self.player.hold_sync():
+            for control in (self.player, self.slider):
+                control.max, control.value = len(self.stops) - 1, position
+        self.draw(self.stops[position])
+
+    def jump(self, action: str, cell: Cell) -> None:
+        """Go to the next step that writes to this cell, or round to the first."""
+        steps = self.recording.steps
+        found = [n for n in self.recording.cell_steps if cell in steps[n].changes or cell == steps[n].written]
+        if found:
+            self.go(bisect_left(self.stops, next((n for n in found if n > self.number), found[0])))
+        self.grid.view |= {
+            "caption": self.narrator.sentence(self.number) if found else f"{cell} never changes."
+        }
+
+    def draw(self, number: int) -> None:
+        self.number, now = number, self.recording.steps[number]
+        tiles = next(replay.scenes(self.recording, [number], self.look))
+        self.grid.view = view_of(tiles, self.narrator.sentence(number), is_error=now.event == "error")
+        variables = [f"{name} = {brief(value)}" for name, value in now.variables.items()]
+        panes = self.code_pane(now) + self.waiting_pane(now) + pane("Variables", variables)
+        self.panes.value = f'<div class="ms-panes">{panes}</div>'
+
+    def code_pane(self, now: Step) -> str:
+        listing = self.listings[now.call.code] or {now.line: "(Python kept no source for this function.)"}
+        numbers = list(listing)
+        here = min(bisect_left(numbers, now.line), len(numbers) - 1)
+        first = max(0, min(here - CODE_LINES * 2 // 3, len(numbers) - CODE_LINES))
+        lines = (
+            f'<div class="{"ms-now" if n == numbers[here] else ""}"><small>{n}</small>{listing[n]}</div>'
+            for n in numbers[first : first + CODE_LINES]
+        )
+        return f'<div class="ms-code highlight">{"".join(lines)}</div>'
+
+    def waiting_pane(self, now: Step) -> str:
+        holder = self.recording.holder
+        if holder and holder != "call stack":
+            cells = list(now.waiting)[:: -1 if holder == "stack" else 1]
+            order = {"queue": ", front first", "stack": ", top first"}.get(holder, "")
+            title = f"{holder.capitalize()}{order}: {len(now.waiting):,}"
+            return pane(title, shortened([str(cell) for cell in cells[:LIST_LINES]], len(now.waiting)))
+        calls: list[Call] = [now.call]
+        while calls[-1].caller:
+            calls.append(calls[-1].caller)
+        title = f"Call stack, top first: depth {len(now.waiting):,}" if holder else "Call stack, top first"
+        return pane(title, shortened([call_text(call) for call in calls[:LIST_LINES]], len(calls)))
+
+    def picture(self) -> Picture:
+        recording, stops = self.recording, self.recording.cell_steps
+        count = 4 if shape(recording.start)[1] <= 6 else 3
+        positions = replay.spread(range(min(1, len(stops) - 1), len(stops)), count)
+        numbers = [stops[position] for position in positions]
+        panels = [
+            Panel(tiles, f"Step {position}", self.narrator.sentence(stops[position]))
+            for position, tiles in zip(positions, replay.scenes(recording, numbers, self.look))
+        ]
+        alt = " ".join([f"Key steps of {recording.name}.", *(f"{p.title}: {p.caption}" for p in panels)])
+        return Picture([panels], replay.recording_text(recording), alt, replay.key_for([recording]))
+
+
+def listings_of(recording: Recording) -> dict[CodeType, dict[int, str]]:
+    """Highlighted lines for each function that ran. A nested one is shown inside the function around it."""
+    listings: dict[CodeType, dict[int, str]] = {}
+    for code in {id(each.call.code): each.call.code for each in recording.steps}.values():
+        outer = (lines for other, lines in listings.items() if code in other.co_consts)
+        lines = numbered_lines(code)
+        listings[code] = next(outer, None) or dict(
+            zip(lines, highlighted("\n".join(lines.values())).split("\n"))
+        )
+    return listings
+
+
+def shortened(lines: list[str], total: int) -> list[str]:
+    return lines if total <= len(lines) else [*lines[:-1], f"and {total - len(lines[:-1]):,} more"]
+
+
+def pane(title: str, lines: list[str]) -> str:
+    text = escape("\n".join(lines))
+    return f"<div><b>{title}</b>{text}</div>"
