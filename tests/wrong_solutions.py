@@ -1,0 +1,136 @@
+"""Wrong answers, each made by one edit to a right one, with the words that its diagnosis must have."""
+
+import linecache
+
+RECURSIVE = """
+def solve(board, click):
+    rows, cols = len(board), len(board[0])
+    row, col = click
+    ways = [(-1, -1), (-1, 0), (-1, 1), (0, -1), (0, 1), (1, -1), (1, 0), (1, 1)]
+    def dig(r, c):
+        if r < 0 or c < 0 or r >= rows or c >= cols:
+            return
+        if board[r][c] != "E":
+            return
+        n = 0
+        for dr, dc in ways:
+            if 0 <= r + dr < rows and 0 <= c + dc < cols and board[r + dr][c + dc] == "M":
+                n += 1
+        board[r][c] = str(n) if n else "B"
+        if n == 0:
+            for i, j in ways:
+                dig(r + i, c + j)
+    if board[row][col] == "M":
+        board[row][col] = "X"
+    else:
+        dig(row, col)
+    return board
+"""
+
+QUEUED = """
+def solve(board, click):
+    def around(r, c):
+        return [(i, j) for i in (r - 1, r, r + 1) for j in (c - 1, c, c + 1)
+                if (i, j) != (r, c) and 0 <= i < len(board) and 0 <= j < len(board[0])]
+    todo = [click]
+    while todo:
+        r, c = todo.pop(0)
+        if board[r][c] == "M":
+            board[r][c] = "X"
+        elif board[r][c] == "E":
+            n = sum(board[i][j] == "M" for i, j in around(r, c))
+            board[r][c] = str(n) if n else "B"
+            if not n:
+                todo += around(r, c)
+    return board
+"""
+
+COUNTING = """
+def solve(mines, rows, cols):
+    field = [[0] * cols for _ in range(rows)]
+    for r, c in mines:
+        field[r][c] = -1
+    for r in range(rows):
+        for c in range(cols):
+            if field[r][c] == -1:
+                continue
+            n = 0
+            for i in (r - 1, r, r + 1):
+                for j in (c - 1, c, c + 1):
+                    if 0 <= i < rows and 0 <= j < cols and field[i][j] == -1:
+                        n += 1
+            field[r][c] = n
+    return field
+"""
+
+ADDING = """
+def solve(mines, rows, cols):
+    field = [[0] * cols for _ in range(rows)]
+    for r, c in mines:
+        for i in range(r - 1, r + 2):
+            for j in range(c - 1, c + 2):
+                if 0 <= i < rows and 0 <= j < cols and field[i][j] != -1:
+                    field[i][j] += 1
+        field[r][c] = -1
+    return field
+"""
+
+FOUR = "[(0, 1), (1, 0), (0, -1), (-1, 0)]"
+ONLY_SIDES = "(i == r or j == c) and 0 <= i"
+
+# (right answer, text to replace, replacement, words of the diagnosis or None for no diagnosis)
+EDITS = [
+    (RECURSIVE, "0 <= r + dr < rows and 0 <= c + dc", "r + dr < rows and c + dc", "index -1"),
+    (RECURSIVE, "r < 0 or c < 0 or ", "", "index -1"),
+    (RECURSIVE, "r >= rows or c >= cols", "r > rows or c > cols", "runs off"),
+    (RECURSIVE, "rows, cols = len", "cols, rows = len", "mixes up"),
+    (RECURSIVE, "row, col = click", "col, row = click", "mixes up"),
+    (RECURSIVE, "dr, dc in ways", f"dr, dc in {FOUR}", "counts mines in four"),
+    (RECURSIVE, "i, j in ways", f"i, j in {FOUR}", "spreads four ways"),
+    (RECURSIVE, "r >= rows or", "r >= rows - 1 or", "last row"),
+    (RECURSIVE, "r < 0 or c < 0", "r <= 0 or c <= 0", "row 0"),
+    (RECURSIVE, "n += 1", "n = 1", "never pass 1"),
+    (RECURSIVE, "if n == 0:", "if True:", "goes on from numbered"),
+    (RECURSIVE, "str(n) if n", '"E" if n', "border hidden"),
+    (RECURSIVE, '!= "E"', '== "M"', "already reached"),
+    (RECURSIVE, "str(n) if n", "n if n", "as int"),
+    (RECURSIVE, 'str(n) if n else "B"', "str(n)", "'0'"),
+    (RECURSIVE, '= "X"', '== "X"', "clicked mine"),
+    (RECURSIVE, "    rows, cols =", "    print(board)\n    return\n    rows, cols =", "It prints"),
+    (RECURSIVE, "i, j in ways", "i, j in ways[1:]", None),
+    (RECURSIVE, "str(n) if", "str(min(n, 7)) if", None),
+    (RECURSIVE, "dig(row, col)", "dig(click[0], click[2])", None),
+    (QUEUED, "0 <= i < len(board) and 0 <= j <", "i < len(board) and j <", "index -1"),
+    (QUEUED, " and 0 <= i < len(board) and 0 <= j < len(board[0])", "", "runs off"),
+    (QUEUED, "len(board[0])", "len(board)", "mixes up"),
+    (QUEUED, "0 <= i", ONLY_SIDES, "looks at four"),
+    (QUEUED, "if not n:", "if True:", "goes on from numbered"),
+    (QUEUED, 'elif board[r][c] == "E"', "else", "already reached"),
+    (QUEUED, "todo += around(r, c)", "pass", "and no other"),
+    (QUEUED, "todo.pop(0)", "todo[0]", None),
+    (COUNTING, "0 <= i < rows and 0 <= j", "i < rows and j", "index -1"),
+    (COUNTING, "i < rows and 0 <= j < cols", "i <= rows and 0 <= j <= cols", "runs off"),
+    (COUNTING, "for r, c in mines", "for c, r in mines", "mixes up"),
+    (COUNTING, "0 <= i", ONLY_SIDES, "looks at four"),
+    (COUNTING, "r in range(rows)", "r in range(rows - 1)", "last row"),
+    (COUNTING, "n += 1", "n =+ 1", "never pass 1"),
+    (COUNTING, "continue", "pass", "no mines in them"),
+    (COUNTING, "return field", "print(field)", "It prints"),
+    (COUNTING, "[[0] * cols for _ in range(rows)]", "[]", None),
+    (ADDING, "[[0] * cols for _ in range(rows)]", "[[0] * cols] * rows", "one shared list"),
+    (ADDING, "[0] * cols for _ in range(rows)", "[0] * rows for _ in range(cols)", "mixes up"),
+    (ADDING, "0 <= i < rows and 0 <= j", "i < rows and j", "index -1"),
+    (ADDING, " and field[i][j] != -1", "", "one is overwritten"),
+    (ADDING, "+= 1", "= 1", "never pass 1"),
+    (ADDING, "j < cols", "j < cols - 1", "last row or column"),
+    (ADDING, "return field", "field", "returns nothing"),
+    (ADDING, "r + 2", "r + 1", None),
+]
+
+
+def define(text, name="solve"):
+    """Define a function as a notebook cell would: under a made-up file name whose lines are cached."""
+    filename, namespace = f"<cell {hash(text)}>", {}
+    linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
+    exec(compile(text, filename, "exec"), namespace)
+    return namespace[name]
