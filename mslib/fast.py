@@ -40,6 +40,8 @@ def opening(blank: Array, click: Cell) -> Array:
 def reveal(field: ArrayLike, click: Cell) -> Array:
     """A mask of the cells that one click opens."""
     counts = as_grid(field, MINE, 8)
+    if counts.dtype == bool:
+        raise ValueError("Got a mask of True and False; expected a field, from fast.field(mask).")
     row, col = valid_cell(click, *counts.shape)
     opened = np.zeros(counts.shape, bool)
     opened[row, col] = True

@@ -26,6 +26,7 @@ MAX_PRINTED = 2_000  # characters
 PACKAGE = Path(__file__).parent
 ALGORITHMS = (str(PACKAGE / "fields.py"), str(PACKAGE / "reveal.py"))
 LIBRARIES = ("<frozen", f"{PACKAGE}{os.sep}", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>"}  # calls on Python 3.11, but not later
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, which makes no line event
 
 Watcher = Callable[[FrameType, str, Any], None]
@@ -128,9 +129,15 @@ class Guard:
             return None
         if JUMP_TO_ITSELF in code.co_code:
             frame.f_trace_opcodes = True
-        self.depth += 1
-        if self.depth > self.max_depth and not self.reason and frame.f_back:
-            self.stop(frame.f_back, RecursionError(f"the calls went more than {self.max_depth:,} deep"))
+        self.depth += code.co_name not in COMPREHENSIONS
+        # Let a helper's few calls through, so that the line blamed is the one that recurses.
+        caller = frame.f_back
+        if (
+            self.depth > self.max_depth
+            and caller
+            and (caller.f_code is code or self.depth > self.max_depth + 9)
+        ):
+            self.stop(caller, RecursionError(f"the calls went more than {self.max_depth:,} deep"))
         if self.watcher and not self.reason:
             self.watcher(frame, event, arg)
         return self.on_event
@@ -141,7 +148,7 @@ class Guard:
             if not self.lines % 16 and not self.reason:
                 self.check_budget(frame)
         elif event == "return":
-            self.depth -= 1
+            self.depth -= frame.f_code.co_name not in COMPREHENSIONS
         elif event == "opcode":
             if not frame.f_code.co_code.startswith(JUMP_TO_ITSELF, frame.f_lasti):
                 return self.on_event
@@ -175,6 +182,8 @@ class Guard:
         if not self.reason:
             reason.add_note(describe_line(frame, frame.f_lineno))
             self.reason = reason
+            if self.watcher:
+                self.watcher(frame, "line", None)
 
 
 @dataclass

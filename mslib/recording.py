@@ -1,6 +1,6 @@
 """Run any function on a grid, and keep what it did."""
 
-from collections.abc import Callable, Iterable, Iterator, MappingView, Sequence
+from collections.abc import Callable, Iterable, Iterator, KeysView, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cached_property
@@ -49,7 +49,7 @@ class Recording:
 
 def record(function: Callable[..., Any], *args: Any) -> Recording:
     """Watch function(*args), working on copies of args. An error or an endless loop ends the recording."""
-    args = tuple(list(arg) if isinstance(arg, Iterator | MappingView) else arg for arg in args)
+    args = tuple(list(arg) if isinstance(arg, Iterator | KeysView) else arg for arg in args)
     size = field_size(args)
     check_size(count_cells(args), MAX_CELLS, "record")
     trace, outcome = watch(function, deepcopy(args))

@@ -11,6 +11,7 @@ from types import CodeType, FrameType
 from typing import Any
 
 from mslib.board import Cell, Grid, copy_grid, differences, is_cell, is_grid
+from mslib.guard import COMPREHENSIONS
 
 SCALARS = frozenset({int, float, bool, str, type(None)})
 CONTAINERS = frozenset({list, deque, set})
@@ -172,8 +173,7 @@ class Trace:
 
     def __call__(self, frame: FrameType, event: str, arg: Any) -> None:
         if event == "call":
-            # Comprehensions get frames of their own on some Python versions only.
-            if not frame.f_code.co_name.endswith(("comp>", "<genexpr>")):
+            if frame.f_code.co_name not in (*COMPREHENSIONS, "<genexpr>"):
                 self.enter(frame)
         elif self.stack and self.stack[-1][0] is frame:
             call = self.stack[-1][1]

@@ -179,7 +179,9 @@ HOLDERS = {
     sweeps: None,
 }
 REVEALS = list(HOLDERS)
-BUILDERS = [one_expression, appends_rows, counts_in_place, with_a_margin, with_numpy]
+PER_CELL = [one_expression, appends_rows, counts_in_place]
+PER_MINE = [with_a_margin, with_numpy]
+BUILDERS = PER_CELL + PER_MINE
 
 
 def spins(board, click):

@@ -128,9 +128,9 @@ EDITS = [
 ]
 
 
-def define(text, name="solve"):
-    """Define a function as a notebook cell would: under a made-up file name whose lines are cached."""
-    filename, namespace = f"<cell {hash(text)}>", {}
+def define(text, name="solve", namespace=None):
+    """Run code as a notebook cell would, under a made-up file name whose lines are cached."""
+    filename, namespace = f"<cell {hash(text)}>", {} if namespace is None else namespace
     linecache.cache[filename] = len(text), None, text.splitlines(keepends=True), filename
     exec(compile(text, filename, "exec"), namespace)
-    return namespace[name]
+    return namespace.get(name)

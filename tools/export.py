@@ -10,13 +10,19 @@ from nbconvert.preprocessors import ClearOutputPreprocessor, TagRemovePreprocess
 
 from tools.refresh import NOTEBOOKS, read
 
-# The lab template, without the scripts that it would fetch and the prompts that only a kernel needs.
+# The lab template, without the scripts that it would fetch, and with the alt text that it would drop.
 TEMPLATE = """
 {% extends "lab/index.html.j2" %}
 {% block html_head_js %}{% endblock %}
 {% block html_head_js_mathjax %}{% endblock %}
 {% block html_head_js_mermaidjs %}{% endblock %}
 {% block jupyter_widgets %}{% endblock %}
+{% block data_png scoped %}
+{% set about = output.metadata["image/png"] %}
+<div class="jp-RenderedImage jp-OutputArea-output"><img alt="{{ about.alt | escape_html }}"
+{% if about.width %}width="{{ about.width | int }}"{% endif %}
+src="data:image/png;base64,{{ output.data["image/png"] | escape_html }}"></div>
+{% endblock %}
 {% block extra_css %}<style>main { max-width: 960px; margin: auto; }</style>{% endblock %}
 """
 

@@ -17,6 +17,7 @@ from mslib.board import (
     copy_grid,
     mines_of,
     neighbors,
+    plain,
     shape,
 )
 from mslib.exercises import cases, methods, mistakes, models
@@ -208,7 +209,7 @@ def flip_book_fault(movie: Any, frames: list[Grid]) -> str | None:
             fig.set_visible(False)  # drawing is slow, and nobody is looking
 
         def grab_frame(self, **_: Any) -> None:
-            seen.extend(image.get_array().tolist() for image in self.fig.axes[0].images[-1:])
+            seen.extend(plain(image.get_array()) for image in self.fig.axes[0].images[-1:])
 
         def finish(self) -> None: ...
 

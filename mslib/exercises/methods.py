@@ -42,7 +42,7 @@ def per_mine(function: Function) -> str | None:
 
 
 def returns_to_cells(function: Function) -> bool:
-    """With mines that share neighbors, does it raise a count, go elsewhere, and come back to raise it again?"""
+    """When mines share neighbors, does it raise a count, go elsewhere, and come back to it?"""
     trace, _ = watch(function, ([(1, 1), (1, 2), (2, 2)], 4, 5))
     for log in trace.grids.values():
         writes = [write for changes in log.changes.values() for write in changes.items()]

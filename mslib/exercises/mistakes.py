@@ -3,7 +3,7 @@
 import io
 from collections import Counter
 from collections.abc import Callable
-from contextlib import redirect_stdout, suppress
+from contextlib import redirect_stdout
 from functools import partial
 from itertools import product
 from typing import Any
@@ -12,8 +12,6 @@ from mslib.board import (
     HIDDEN,
     MINE,
     Cell,
-    Grid,
-    cells_of,
     differences,
     is_grid,
     mines_of,
@@ -148,14 +146,14 @@ def on_fresh_boards(evidence: Evidence) -> list[Trial]:
     return [trial for trial in evidence.trials if set().union(*trial.case[0]) <= set(HIDDEN)]
 
 
-def floods_over_everything(evidence: Evidence) -> bool:
-    """A safe click opens every cell, mines and all, yet a click on a mine opens no other."""
-    return all(
-        trial.passed
-        if right_value(trial, trial.case[1]) == "X"
-        else is_grid(trial.answer) and not any(symbol in row for row in trial.answer for symbol in HIDDEN)
-        for trial in on_fresh_boards(evidence)
-    )
+def floods_into_mines(evidence: Evidence) -> bool:
+    """It opens just the cells that such a flood would. Its numbers depend on which mines went off first."""
+
+    def hidden(board: Any) -> Any:
+        return is_grid(board) and [[symbol in HIDDEN for symbol in row] for row in board]
+
+    model: Function = partial(flood, goes_on=lambda _: True, explodes=True)
+    return all(hidden(trial.answer) == hidden(model(*fresh(trial.case))) for trial in evidence.trials)
 
 
 def loses_every_mine(evidence: Evidence) -> bool:
@@ -228,11 +226,11 @@ ANY_FUNCTION = [
     ),
     Mistake("No answer comes out of it: it returns nothing.", partial(returns_nothing, printing=False)),
     Mistake(
-        "Its rows are one shared list, so a change to one row shows in all. Each row needs a list of its own.",
+        "Its rows are one shared list, so a change to one shows in all. Each row needs a list of its own.",
         lambda evidence: any(has_shared_rows(trial.answer) for trial in evidence.failures),
     ),
     Mistake(
-        "It remembers earlier calls: a default argument, such as seen=set(), is made once and then reused.",
+        "It remembers earlier calls: a default argument, such as seen=set(), is made only once.",
         keeps_a_default,
     ),
 ]
@@ -279,7 +277,7 @@ REVEAL = [
     Mistake(SETS_ONE, like(partial(flood, show=lambda count: "1" if count else "B"))),
     Mistake(
         "Its flood goes on from numbered cells. Only a blank cell opens its neighbors.",
-        either(like(partial(flood, goes_on=lambda _: True)), floods_over_everything),
+        either(like(partial(flood, goes_on=lambda _: True)), floods_into_mines),
     ),
     Mistake(
         "It leaves the numbered cells at the border hidden. The flood stops at them, but they do open.",

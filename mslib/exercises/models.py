@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from mslib.board import DIRECTIONS, HIDDEN, MINE, Board, Cell, Field, Grid, neighbors, shape
+from mslib.board import DIRECTIONS, HIDDEN, MINE, Board, Cell, Field, Grid, copy_grid, neighbors, shape
 
-Reach = Callable[[Grid, Cell], list[Cell]]  # which cells count as neighbors
+Reach = Callable[..., list[Cell]]  # which cells count as neighbors
 
 SIDES = [(-1, 0), (0, -1), (0, 1), (1, 0)]
 
@@ -66,10 +66,10 @@ def flood(
     checks_click: bool = False,
     shows_border: bool = True,
 ) -> Board:
-    """A reveal. `explodes` lets the flood set off mines; `checks_click` holds the click to `spread`'s bounds."""
-    start = [list(row) for row in board]
-    inside = checks_click and partial(spread, steps=[(0, 0)])(board, click)  # type: ignore[call-arg]
-    todo = [click] if inside or not checks_click or board[click[0]][click[1]] == "M" else []
+    """A reveal. With `explodes` the flood sets off mines; with `checks_click` the click obeys `spread`."""
+    start = copy_grid(board)
+    allowed = start[click[0]][click[1]] == "M" or not checks_click or spread(board, click, steps=[(0, 0)])
+    todo = [click] if allowed else []
     for row, col in todo:
         if board[row][col] == "M" and ((row, col) == click or explodes):
             board[row][col] = "X"

@@ -42,7 +42,9 @@ class Verdict:
         return self.passed
 
     def __repr__(self) -> str:
-        return "\n\n".join(filter(None, [self.opening, self.picture and self.picture.text, self.closing]))
+        return "\n\n".join(
+            filter(None, [self.opening, self.picture.text if self.picture else "", self.closing])
+        )
 
     @property
     def opening(self) -> str:
@@ -87,8 +89,7 @@ def failure(exercise: Exercise, name: str, trial: Trial, cause: str) -> Verdict:
         details += "\nIt printed:\n" + "\n".join(line[:110] for line in outcome.printed.splitlines()[:5])
     can_step = bool(grids) and outcome.lines and not any(hasattr(arg, "shape") for arg in case)
     colors = f", colors={exercise.colors}" if exercise.colors else ""
-    by = "" if "Yours" in grids else ', by="line"'
-    code = f"step(record({', '.join([name, *arguments])}){by}{colors})" if can_step else call if case else ""
+    code = f"step(record({', '.join([name, *arguments])}){colors})" if can_step else call if case else ""
     verb = "does not finish" if outcome.endless else "raises an error" if outcome.error else "is wrong"
     summary = f"{name} {verb}." + (" This is the smallest case found." if case else "")
     details = f"{call}\n{details}" if case else details

@@ -95,12 +95,13 @@ def draw_letter(letter: str, size: int, bold: bool) -> Pixels:
     font = font_of(size, bold)
     image = Image.new("L", (round(font.getlength(letter)), size * 4 // 3))
     ImageDraw.Draw(image).text((0, 0), letter, 255, font)
-    return (1.5 + np.asarray(image) / 255 * (SHADES - 1)).astype(np.uint8)
+    return np.asarray(image.point(lambda ink: 1 + round(ink / 255 * (SHADES - 1))))
 
 
 @lru_cache(maxsize=1024)
 def draw_text(text: str, size: int, bold: bool = False) -> Pixels:
-    return np.concatenate([draw_letter(letter, size, bold) for letter in text or " "], axis=1)
+    letters = (letter if letter.isprintable() else " " for letter in text or " ")
+    return np.concatenate([draw_letter(letter, size, bold) for letter in letters], axis=1)
 
 
 class Canvas:
@@ -113,8 +114,8 @@ class Canvas:
         rows, cols = (max(1, *sizes) for sizes in zip(*shapes))
         share = MAX_WIDTH // across - 2 * MARGIN
         tile = max(MIN_TILE, min(MAX_TILE, (share - 22) // cols, MAX_HEIGHT // rows))
-        # Small pictures are drawn at twice their size, to stay sharp on fine screens.
-        self.scale = scale = 2 if rows * cols * len(panels) <= 300 else 1
+        # Small, short pictures are drawn at twice their size, to stay sharp on fine screens.
+        self.scale = scale = 2 if rows * cols * len(panels) <= 300 and len(frames) * len(panels) <= 50 else 1
         self.tile, self.font, self.number_font = tile * scale, 16 * scale, (14 if tile >= 24 else 12) * scale
         self.line, margin = self.font * 4 // 3, MARGIN * scale
         self.indent = draw_text(f"{rows - 1} ", self.number_font).shape[1] + 2 * scale

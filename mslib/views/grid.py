@@ -50,7 +50,7 @@ def view_of(tiles: Tiles, caption: str, note: str = "", is_error: bool = False) 
 
 
 def key_html(key: Sequence[Tile]) -> str:
-    entries = "".join(f'<i style="{css_for(tile)}"></i>{escape(tile.label)}' for tile in key)
+    entries = "".join(f'<span><i style="{css_for(tile)}"></i>{escape(tile.label)}</span>' for tile in key)
     return f'<div class="ms-key">{entries}</div>'
 
 

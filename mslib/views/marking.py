@@ -11,12 +11,12 @@ from mslib.views.canvas import Panel
 from mslib.views.grid import ClickGrid, View, button, key_html, view_of
 from mslib.views.pictures import MAX_CELLS, Picture, describe
 from mslib.views.replay import grid_text
-from mslib.views.theme import AMBER, GREEN, Look, Tile, Tiles, marked
+from mslib.views.theme import AMBER, COVER, Look, Tile, Tiles, marked
 
 PICKED = Tile("marked", AMBER, icons=("pick",))
-RIGHT = Tile("right", GREEN, icons=("check",))
-MISSED = Tile("missed: it opens", AMBER, icons=("ring",))
-EXTRA = Tile("extra: it stays hidden", "#f3b9a2", icons=("cross",))
+RIGHT = Tile("right", "#a8dfc9", icons=("right",))
+MISSED = Tile("missed: it opens", AMBER, icons=("missed",))
+EXTRA = Tile("extra: it does not open", COVER, icons=("extra",))
 
 
 def edit(board: Board) -> "Editor":
@@ -63,7 +63,8 @@ class Editor(View):
 class Prediction(View):
     def __init__(self, board: Board, click: Cell) -> None:
         self.board, self.click, self.answered = board, click, False
-        self.opens = set(differences(board, reveal_bfs(copy_grid(board), click)))
+        self.after = reveal_bfs(copy_grid(board), click)
+        self.opens = set(differences(board, self.after))
         self.marks: set[Cell] = set()
         self.grid = ClickGrid(self.toggle, help="Prediction. Arrow keys move; Space marks a cell.")
         self.switch, self.key = button("Show the answer", self.turn), widgets.HTML()
@@ -89,12 +90,12 @@ class Prediction(View):
         }
 
     def tiles(self) -> Tiles:
-        tiles = Look([]).tiles(self.board)
-        for tile, cells in self.groups().items():
+        tiles = Look([]).tiles(self.after if self.answered else self.board)
+        for mark, cells in self.groups().items():
             for row, col in cells:
-                # A mine stays in sight under its mark, since the answer turns on where the mines are.
-                under = ("mine",) if self.board[row][col] == "M" and tile == PICKED else ()
-                tiles[row][col] = tile._replace(icons=under + tile.icons)
+                tile = tiles[row][col]
+                label, icons = f"{tile.label}, {mark.label}", tile.icons + mark.icons
+                tiles[row][col] = tile._replace(label=label, fill=mark.fill, icons=icons)
         row, col = self.click
         tiles[row][col] = marked(tiles[row][col], "current")
         return tiles

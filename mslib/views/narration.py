@@ -12,7 +12,10 @@ from mslib.tracing import Call, Step
 
 
 def call_text(call: Call) -> str:
-    return f"{call.code.co_name}({', '.join(map(brief, call.arguments.values()))})"
+    """Such as reveal(board, (3, 0)): small arguments by value, and others by name."""
+    names = [name for name in call.code.co_varnames[: call.code.co_argcount] if name != "self"]
+    arguments = [brief(call.arguments[name]) if name in call.arguments else name for name in names]
+    return f"{call.code.co_name}({', '.join(arguments)})"
 
 
 class Narrator:

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from PIL import Image
 
 from mslib.board import Grid, plain, plural, shape
@@ -87,7 +88,7 @@ class Picture:
             return figure
 
         def draw(number: int) -> list[Any]:
-            shown.set_data(image_of(canvas, self.frames[number]))
+            shown.set_data(np.asarray(image_of(canvas, self.frames[number]).convert("RGB")))
             return [shown]
 
         return FuncAnimation(figure, draw, len(self.frames), interval=self.delay)

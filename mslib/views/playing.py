@@ -39,8 +39,9 @@ class Table(View):
     def __init__(self, game: Game) -> None:
         self.game, self.first = game, game.history[0]
         size = game.rows, game.cols, game.mines
-        levels = {"This board": None} if self.first.mines_laid else {}
-        levels = levels or ({} if size in LEVELS.values() else {"Custom": size})
+        levels: dict[str, Any] = {} if size in LEVELS.values() else {"Custom": size}
+        if self.first.mines_laid:
+            levels = {"This board": None}
         reveals = {"Reveal with BFS": reveal_bfs, "Reveal with DFS": reveal_dfs}
         if game.reveal not in reveals.values():
             reveals[f"Your {name_of(game.reveal)}"] = game.reveal

@@ -22,7 +22,7 @@ def scenes(recording: Recording, numbers: Iterable[int], look: Look) -> Iterator
     plain = look.tiles(recording.start)
     scene, done = [list(row) for row in plain], 0
     waiting: set[Cell] = set()
-    current = None
+    current: Cell | None = None
     for number in numbers:
         step, stale = recording.steps[number], {current}
         for earlier in recording.steps[done : number + 1]:

@@ -23,9 +23,10 @@ SPEEDS = {"Slow": 1200, "Medium": 400, "Fast": 80}  # milliseconds for each step
 CODE_LINES, LIST_LINES = 15, 6  # what fits the panes in grid.css
 
 
-def step(recording: Recording, *, by: str = "cell", colors: Colors = None) -> "Stepper":
-    """Step through a recording, by "cell" or by "line"."""
+def step(recording: Recording, *, by: str | None = None, colors: Colors = None) -> "Stepper":
+    """Step through a recording, by "cell" or by "line". The default is by cell, if any cell changes."""
     replay.check_recording(recording)
+    by = by or ("cell" if recording.order else "line")
     if by not in ("cell", "line"):
         raise ValueError(f"by is {by!r}; expected 'cell' or 'line'.")
     return Stepper(recording, by, Look([recording.start], colors))
@@ -36,13 +37,18 @@ class Stepper(View):
         self.recording, self.look, self.number = recording, look, 0
         self.narrator = Narrator(recording, look.is_minesweeper)
         self.listings = listings_of(recording)
+        self.letters = max(
+            (len(line) for code in self.listings for line in numbered_lines(code).values()), default=0
+        )
         self.unit = widgets.Dropdown(options={"By cell": "cell", "By line": "line"}, value=by, tooltip="Step")
         self.slider = widgets.IntSlider(max=len(self.stops) - 1, tooltip="Step number")
         self.player = widgets.Play(max=self.slider.max, interval=SPEEDS["Medium"], show_repeat=False)
         speed = widgets.Dropdown(options=SPEEDS, value=SPEEDS["Medium"], tooltip="Speed")
         widgets.jslink((self.player, "value"), (self.slider, "value"))
         speed.observe(lambda change: setattr(self.player, "interval", change.new), "value")
-        self.slider.observe(lambda change: self.draw(self.stops[change.new]), "value")
+        self.slider.observe(
+            lambda change: self.draw(self.stops[min(change.new, len(self.stops) - 1)]), "value"
+        )
         self.unit.observe(lambda _: self.change_unit(), "value")
         self.grid = ClickGrid(
             self.jump, help="Choose a cell to go to the step that changed it.", max_numbered=16
@@ -73,10 +79,11 @@ class Stepper(View):
         self.slider.value = position  # the slider keeps it in range
 
     def change_unit(self) -> None:
-        position = bisect_left(self.stops, self.number)
-        with self.slider.hold_trait_notifications(), self.slider.hold_sync(), self.player.hold_sync():
-            for control in (self.player, self.slider):
-                control.max, control.value = len(self.stops) - 1, position
+        position, last = bisect_left(self.stops, self.number), len(self.stops) - 1
+        # Widen the range, move, then narrow it: a value that is out of range even briefly gets clamped.
+        self.player.max = self.slider.max = max(last, self.slider.max)
+        self.go(position)
+        self.player.max = self.slider.max = last
         self.draw(self.stops[position])
 
     def jump(self, action: str, cell: Cell) -> None:
@@ -106,7 +113,7 @@ class Stepper(View):
             f'<div class="{"ms-now" if n == numbers[here] else ""}"><small>{n}</small>{listing[n]}</div>'
             for n in numbers[first : first + CODE_LINES]
         )
-        return f'<div class="ms-code highlight">{"".join(lines)}</div>'
+        return f'<div class="ms-code highlight" style="--letters: {self.letters}">{"".join(lines)}</div>'
 
     def waiting_pane(self, now: Step) -> str:
         holder = self.recording.holder
@@ -122,7 +129,7 @@ class Stepper(View):
         return pane(title, shortened([call_text(call) for call in calls[:LIST_LINES]], len(calls)))
 
     def picture(self) -> Picture:
-        recording, stops = self.recording, self.recording.cell_steps
+        recording, stops = self.recording, self.recording.cell_steps if self.recording.order else self.stops
         count = 4 if shape(recording.start)[1] <= 6 else 3
         positions = replay.spread(range(min(1, len(stops) - 1), len(stops)), count)
         numbers = [stops[position] for position in positions]
@@ -138,11 +145,9 @@ def listings_of(recording: Recording) -> dict[CodeType, dict[int, str]]:
     """Highlighted lines for each function that ran. A nested one is shown inside the function around it."""
     listings: dict[CodeType, dict[int, str]] = {}
     for code in {id(each.call.code): each.call.code for each in recording.steps}.values():
-        outer = (lines for other, lines in listings.items() if code in other.co_consts)
         lines = numbered_lines(code)
-        listings[code] = next(outer, None) or dict(
-            zip(lines, highlighted("\n".join(lines.values())).split("\n"))
-        )
+        own = dict(zip(lines, highlighted("\n".join(lines.values())).split("\n")))
+        listings[code] = next((outer for other, outer in listings.items() if code in other.co_consts), own)
     return listings
 
 

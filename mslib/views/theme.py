@@ -42,6 +42,12 @@ def cross(color: str, low: float, high: float, width: float) -> list[tuple[str, 
     return [(color, bar(low, low, high, high, width)), (color, bar(low, high, high, low, width))]
 
 
+def badge(color: str, symbol: list[Polygon]) -> list[tuple[str, Polygon]]:
+    """A symbol on a disc in the top right corner, where it leaves a number readable."""
+    small = [[(0.66 + 0.25 * x, 0.09 + 0.25 * y) for x, y in polygon] for polygon in symbol]
+    return [(color, disc(0.205, 0.785, 0.215)), *((PAPER, polygon) for polygon in small)]
+
+
 ICONS: dict[str, list[tuple[str, Polygon]]] = {
     "mine": [(INK, star(8, 0.39, 0.17)), (INK, disc(0.25)), (PAPER, disc(0.06, 0.42, 0.42))],
     "burst": [(PAPER, star(8, 0.5, 0.33))],
@@ -52,8 +58,9 @@ ICONS: dict[str, list[tuple[str, Polygon]]] = {
         (INK, bar(0.2, 0.81, 0.56, 0.81, 0.08)),
     ],
     "cross": cross(INK, 0.18, 0.82, 0.12),
-    "check": [(PAPER, bar(0.2, 0.5, 0.46, 0.74, 0.13)), (PAPER, bar(0.39, 0.74, 0.8, 0.27, 0.13))],
-    "ring": [(INK, disc(0.29)), (AMBER, disc(0.18))],
+    "right": badge(GREEN, [bar(0.05, 0.48, 0.42, 0.82, 0.24), bar(0.28, 0.82, 0.92, 0.2, 0.24)]),
+    "missed": badge(INK, [bar(0.5, 0.02, 0.5, 0.66, 0.26), disc(0.15, 0.5, 0.9)]),
+    "extra": badge(RED, [polygon for _, polygon in cross(PAPER, 0.12, 0.88, 0.24)]),
     "dot": [(INK, disc(0.08, 0.19, 0.19))],
     "pick": [(INK, disc(0.15))],
     "current": outline(INK, 0.11),
@@ -103,12 +110,12 @@ def value_tile(value: Any, color: str = OPEN) -> Tile:
     """Any value, written on a color."""
     red, green, blue = to_rgb(color)
     ink = INK if 0.3 * red + 0.6 * green + 0.1 * blue > 0.5 else PAPER
-    text = str(value)
+    text = " ".join(str(value).split())
     return Tile(text[:40], to_hex(color), text if len(text) <= 4 else text[:3] + "…", ink)
 
 
 class Look(dict[Any, Tile]):
-    """The tile for each value: Minesweeper's, unless there are `colors` or the grids are about something else."""
+    """The tile for each value: Minesweeper's, unless `colors` or the grids themselves say otherwise."""
 
     def __init__(self, grids: Iterable[Grid], colors: Colors = None) -> None:
         words = {value for grid in grids for row in grid for value in row if isinstance(value, str)}

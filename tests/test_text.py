@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+from mslib import bomb_increment, format_board, new_board, parse_board, reveal_bfs
+
+BOARD = [["M", "E", "E"], ["E", "E", "M"]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "MEE\nEEM",
+        "*..\n..*\n",
+        "100\n001",
+        "1, 0, 0\n0, 0, 1",
+        "\n\n    m e e\n\n\t e  E  m  \n",
+        "\ufeffM;E;E\r\nE;E;M\r\n",
+        "M\tE\tE\rE\tE\tM",
+        '"M","E","E"\n"E","E","M"',
+        ",M,E,E,,\n,,,,,\n,E,E,M,,",
+        "M\u00a0E\u00a0E\nＥＥＭ",
+        "2 3\n*..\n..*",
+        "2,3,\n1,0,0\n0,0,1",
+        '[["M","E","E"],["E","E","M"]]',
+        "board = [\n  ['M', 'E', 'E'],\n  ['E', 'E', 'M'],\n]",
+        "[[“M”,“E”,“E”],[“E”,“E”,“M”]]",
+        "[[1 0 0]\n [0 0 1]]",
+        json.dumps(BOARD, indent=2),
+    ],
+)
+def test_one_board_typed_many_ways(text):
+    assert parse_board(text) == BOARD
+
+
+@pytest.mark.parametrize(
+    "text, rows",
+    [
+        ("1 1\n0 1", ["MM", "EM"]),
+        ("1 1\nM E", ["11", "ME"]),
+        ("2 2\n*.\n..", ["ME", "EE"]),
+        ("2 2\n1 0\n0 0", ["ME", "EE"]),
+        ("1 1\n1", ["M"]),
+        ("*10\n110", ["M1B", "11B"]),
+        ("…\n.*.", ["EEE", "EME"]),
+    ],
+)
+def test_near_misses(text, rows):
+    assert parse_board(text) == [list(row) for row in rows]
+
+
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        ("", "no rows"),
+        ("MEE\n\nEE", "Line 3: found 2 cells, but line 1 has 3"),
+        ("ME\nE?", r"Line 2: '\?' is not a cell"),
+        ("M 10\nE E", "Line 1: '10'"),
+        ("M,,E\nE,E,E", "Line 1: a cell is empty"),
+        ("*,,\n,*,", "Line 2: a cell is empty"),
+        ("*\t\n\t*", "Line 2: a cell is empty"),
+        ("3 3\n*..\n...", "Line 1: .*3×3, but 2×3"),
+        ("3 2\n*.\n..", "Line 1: .*3×2, but 2×2"),
+        ("2 2\nM M\nE E", "Line 1: .*size or a row"),
+        ("010\n020", "Line 2: found 2"),
+        ("...\n.x.", "Line 2: X is a mine that has gone off"),
+        ('[["E"],\n[]]', "Line 2: a cell is empty"),
+        ('[["E"],\n["M"]', "Line 2: the .brackets."),
+        ('[["E"]]\n[["M"]]', "brackets"),
+        ('EE\n["M","E"]', "Line 1: 'EE' is outside"),
+        ("__import__('os').getcwd()", "Line 1"),
+        (b"ME", "not text"),
+    ],
+)
+def test_anything_else_gets_its_line_and_cause(text, words):
+    with pytest.raises(ValueError, match=words):
+        parse_board(text)
+
+
+def test_formatted_boards_read_back(random_games):
+    for mines, rows, cols, click in random_games:
+        board = reveal_bfs(new_board(mines, rows, cols), click)
+        assert parse_board(format_board(board)) == parse_board(repr(board)) == board
+
+
+def test_fields_line_up():
+    assert format_board(bomb_increment([(0, 0)], 2, 2)) == "-1  1\n 1  1"
