@@ -29,11 +29,12 @@ def neighbors(grid: Grid, cell: Cell) -> list[Cell]:
     """The cells that touch this one, at a side or a corner."""
     row, col = cell
     rows, cols = len(grid), len(grid[0])
-    return [
-        (row + dr, col + dc)
-        for dr, dc in DIRECTIONS
-        if 0 <= row + dr < rows and 0 <= col + dc < cols
-    ]  # fmt: skip
+    found = []
+    for dr, dc in DIRECTIONS:
+        r, c = row + dr, col + dc
+        if 0 <= r < rows and 0 <= c < cols:
+            found.append((r, c))
+    return found
 
 
 def shape(grid: Grid) -> tuple[int, int]:

@@ -49,11 +49,11 @@ def reveal(field: ArrayLike, click: Cell) -> Array:
         return opened
     # Most openings are small, so try a window around the click first.
     top, left = max(row - NEARBY, 0), max(col - NEARBY, 0)
-    window = np.s_[top : row + NEARBY, left : col + NEARBY]
-    near = opened[window] = opening(counts[window] == 0, (row - top, col - left))
-    if near.size < counts.size and (near[[0, -1]].any() or near[:, [0, -1]].any()):
-        return opening(counts == 0, (row, col))  # it reached the window's edge
-    return opened
+    window, middle = np.s_[top : row + NEARBY + 1, left : col + NEARBY + 1], (row - top, col - left)
+    near = opened[window] = opening(counts[window] == 0, middle)
+    if near.size == counts.size or abs(np.argwhere(near) - middle).max() < NEARBY:
+        return opened
+    return opening(counts == 0, (row, col))
 
 
 def min_clicks(mask: ArrayLike) -> int:

@@ -176,7 +176,7 @@ def test_every_style_can_be_stepped_by_line(function):
     stepper = step(recording, by="line")
     for position in [*range(min(150, stepper.slider.max)), stepper.slider.max]:
         stepper.go(position)
-        assert stepper.panes.value.count("ms-now") == 1
+        assert stepper.grid.view["aside"].count("ms-now") == 1
     assert ("ends here" in stepper.grid.view["caption"]) == bool(recording.error)
 
 
@@ -187,4 +187,4 @@ def test_the_stepper_keeps_its_place_and_escapes_text(example):
     for unit in ("line", "cell"):
         stepper.unit.value = unit
         assert stepper.number == stepper.stops[stepper.slider.value] == place
-    assert "(2, 4)" in stepper.grid.view["caption"] and "<img>" not in stepper.panes.value
+    assert "(2, 4)" in stepper.grid.view["caption"] and "<img>" not in stepper.grid.view["aside"]

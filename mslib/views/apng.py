@@ -44,4 +44,4 @@ def animated_png(canvas: Canvas, frames: Sequence[Frame], delays: Sequence[int])
 def compress(pixels: Pixels) -> bytes:
     rows = np.zeros((pixels.shape[0], 1 + pixels.shape[1]), np.uint8)  # each starts with 0, for "no filter"
     rows[:, 1:] = pixels
-    return zlib.compress(rows.data, 4)
+    return zlib.compress(rows.data)

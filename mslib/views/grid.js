@@ -16,7 +16,7 @@ function render({ model, el }) {
   el.classList.add("ms-view");
   const caption = add(el, "ms-caption", "status");
   const grid = add(add(el, "ms-scroll"), "ms-grid", "grid");
-  const note = add(el, "ms-note");
+  const aside = add(el, "ms-aside");
   const id = `ms-${Math.random().toString(36).slice(2)}`;
   let cells = [], rows = 0, cols = 0, cursor = null, timer;
   grid.tabIndex = 0;
@@ -59,7 +59,7 @@ function render({ model, el }) {
     });
     if (caption.textContent !== view.caption) caption.textContent = view.caption;
     caption.classList.toggle("ms-error", view.is_error);
-    note.textContent = view.note;
+    if (aside.html !== view.aside) aside.innerHTML = aside.html = view.aside; // escaped in Python
   }
 
   // Shows each of these views in turn, and then the model's own.

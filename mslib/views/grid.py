@@ -30,11 +30,11 @@ def css_for(tile: Tile) -> str:
     svg = quote(f"<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 1 1'>{polygons}</svg>", safe=",./=:")
     image = f" url(data:image/svg+xml,{svg})" if polygons else ""
     size = f";font-size:{tile.text_size / Tile('').text_size:.2f}em" if len(tile.text) > 1 else ""
-    return f"background:{tile.fill}{image} padding-box;color:{tile.ink}{size}"
+    return f"background:{tile.fill}{image};color:{tile.ink}{size}"
 
 
-def view_of(tiles: Tiles, caption: str, note: str = "", is_error: bool = False) -> dict[str, Any]:
-    """All that the browser is told: each kind of tile once, and one character for each cell."""
+def view_of(tiles: Tiles, caption: str, aside: str = "", is_error: bool = False) -> dict[str, Any]:
+    """For the browser: each kind of tile once, one character for each cell, and some HTML."""
     cells = list(chain.from_iterable(tiles))
     codes = {tile: chr(FIRST_CODE + n) for n, tile in enumerate(dict.fromkeys(cells))}
     rows, cols = shape(tiles)
@@ -44,7 +44,7 @@ def view_of(tiles: Tiles, caption: str, note: str = "", is_error: bool = False) 
         "cells": "".join(map(codes.__getitem__, cells)),
         "tiles": [[tile.label, tile.text, css_for(tile)] for tile in codes],
         "caption": caption,
-        "note": note,
+        "aside": aside,
         "is_error": is_error,
     }
 

@@ -1,7 +1,5 @@
 """`edit` and `predict`: grids on which a click marks a cell."""
 
-import ipywidgets as widgets
-
 from mslib.board import HIDDEN, Board, Cell, copy_grid, differences, mines_of, plural, shape
 from mslib.fields import bomb_increment
 from mslib.mines import new_board
@@ -67,9 +65,9 @@ class Prediction(View):
         self.opens = set(differences(board, self.after))
         self.marks: set[Cell] = set()
         self.grid = ClickGrid(self.toggle, help="Prediction. Arrow keys move; Space marks a cell.")
-        self.switch, self.key = button("Show the answer", self.turn), widgets.HTML()
+        self.switch = button("Show the answer", self.turn)
         self.redraw()
-        super().__init__(self.grid, widgets.HBox([self.switch, self.key]))
+        super().__init__(self.grid, self.switch)
 
     def toggle(self, action: str, cell: Cell) -> None:
         if not self.answered and self.board[cell[0]][cell[1]] in HIDDEN:
@@ -104,9 +102,8 @@ class Prediction(View):
         caption = f"Mark every cell that a click on {self.click} will open, counting that cell."
         if self.answered:
             caption = "{} right, {} missed, {} extra.".format(*map(len, self.groups().values()))
-        self.grid.view = view_of(self.tiles(), caption)
+        self.grid.view = view_of(self.tiles(), caption, key_html(list(self.groups())))
         self.switch.description = "Change my marks" if self.answered else "Show the answer"
-        self.key.value = key_html(list(self.groups()))
 
     def picture(self) -> Picture:
         question = f"Which cells will a click on {self.click} open?"

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from html import escape
 from typing import Any
 
 import ipywidgets as widgets
@@ -64,7 +65,7 @@ class Table(View):
             self.method,
             button("Replay my last click", lambda: self.attempt(self.replay), **buttons),
         ]
-        super().__init__(widgets.HBox(controls, **shared), self.grid, **shared)
+        super().__init__(*controls, self.grid, **shared)
 
     def act(self, action: str, cell: Cell) -> None:
         def move() -> None:
@@ -139,7 +140,12 @@ class Table(View):
 
     def view(self, printed: str = "", error: BaseException | None = None) -> dict[str, Any]:
         caption = f"{explain(error)}\nThe game is as it was." if error else self.status()
-        return view_of(self.with_flags(Look([]).tiles(self.visible())), caption, printed or HELP, bool(error))
+        return view_of(
+            self.with_flags(Look([]).tiles(self.visible())),
+            caption,
+            f'<div class="ms-note">{escape(printed or HELP)}</div>',
+            bool(error),
+        )
 
     def picture(self) -> Picture:
         board = self.visible()

@@ -46,14 +46,11 @@ class Stepper(View):
         speed = widgets.Dropdown(options=SPEEDS, value=SPEEDS["Medium"], tooltip="Speed")
         widgets.jslink((self.player, "value"), (self.slider, "value"))
         speed.observe(lambda change: setattr(self.player, "interval", change.new), "value")
-        self.slider.observe(
-            lambda change: self.draw(self.stops[min(change.new, len(self.stops) - 1)]), "value"
-        )
+        self.slider.observe(lambda change: self.go(change.new), "value")
         self.unit.observe(lambda _: self.change_unit(), "value")
         self.grid = ClickGrid(
             self.jump, help="Choose a cell to go to the step that changed it.", max_numbered=16
         )
-        self.panes = widgets.HTML(_dom_classes=["ms-panels"])
         self.draw(0)
         controls = [
             button("First", lambda: self.go(0)),
@@ -65,10 +62,8 @@ class Stepper(View):
             self.unit,
             speed,
         ]
-        key = widgets.HTML(key_html(replay.key_for([recording])), _dom_classes=["ms-legend"])
-        classes = ["ms-stage", "ms-wide"] if shape(recording.start)[1] > 16 else ["ms-stage"]
-        stage = widgets.Box([self.grid, key, self.panes], _dom_classes=classes)
-        super().__init__(widgets.HBox(controls), stage, _dom_classes=["ms-widget", "ms-stepper"])
+        classes = ["ms-widget", "ms-stepper"] + ["ms-wide"] * (shape(recording.start)[1] > 16)
+        super().__init__(*controls, self.grid, _dom_classes=classes)
 
     @property
     def stops(self) -> Sequence[int]:
@@ -76,7 +71,10 @@ class Stepper(View):
         return self.recording.cell_steps if self.unit.value == "cell" else range(len(self.recording.steps))
 
     def go(self, position: int) -> None:
-        self.slider.value = position  # the slider keeps it in range
+        position = max(0, min(position, len(self.stops) - 1))
+        if self.stops[position] != self.number:
+            self.draw(self.stops[position])  # first, so that the picture does not wait for the slider
+        self.slider.value = position
 
     def change_unit(self) -> None:
         position, last = bisect_left(self.stops, self.number), len(self.stops) - 1
@@ -84,7 +82,6 @@ class Stepper(View):
         self.player.max = self.slider.max = max(last, self.slider.max)
         self.go(position)
         self.player.max = self.slider.max = last
-        self.draw(self.stops[position])
 
     def jump(self, action: str, cell: Cell) -> None:
         """Go to the next step that writes to this cell, or round to the first."""
@@ -99,10 +96,10 @@ class Stepper(View):
     def draw(self, number: int) -> None:
         self.number, now = number, self.recording.steps[number]
         tiles = next(replay.scenes(self.recording, [number], self.look))
-        self.grid.view = view_of(tiles, self.narrator.sentence(number), is_error=now.event == "error")
         variables = [f"{name} = {brief(value)}" for name, value in now.variables.items()]
         panes = self.code_pane(now) + self.waiting_pane(now) + pane("Variables", variables)
-        self.panes.value = f'<div class="ms-panes">{panes}</div>'
+        aside = f'{key_html(replay.key_for([self.recording]))}<div class="ms-panes">{panes}</div>'
+        self.grid.view = view_of(tiles, self.narrator.sentence(number), aside, now.event == "error")
 
     def code_pane(self, now: Step) -> str:
         listing = self.listings[now.call.code] or {now.line: "(Python kept no source for this function.)"}
