@@ -228,7 +228,7 @@ def browser() -> Iterator[Row]:
             page, times = lab.new(f"{SETUP}{peers.BUTTON_GRID}board = {board}", code), []
             run_cell(page, 0)
             run_cell(page, 1)
-            for _ in range(7):
+            for _ in range(15):
                 for action, condition in [("run()", shown), (click, painted)]:
                     page.wait_for_timeout(400)
                     times.append(page.evaluate(TIMER, [action, condition]))
@@ -269,9 +269,8 @@ if __name__ == "__main__":
     sections = {section.__name__: section for section in everything}
     if unknown := set(sys.argv[1:]) - set(sections):
         sys.exit(f"No section is called {unknown.pop()!r}; expected any of: {', '.join(sections)}.")
-    print(
-        f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n"
-    )
+    machine = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    print(f"{machine}, Python {platform.python_version()}\n")
     print("| What | mslib | Peer | Its figure | Ratio |\n| :-- | --: | :-- | --: | --: |")
     for name in sys.argv[1:] or sections:
         for what, ours, unit, peer, theirs in sections[name]():

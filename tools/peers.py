@@ -100,7 +100,12 @@ def figure_of(board: Board, pixels: tuple[int, int]) -> tuple[Figure, Callable[[
     for row, col in np.ndindex(shades.shape):
         change(row, col, board[row][col])
     image.set_data(shades)
-    return figure, lambda *cell: (change(*cell), image.set_data(shades))[0]
+
+    def redraw(row: int, col: int, symbol: str) -> None:
+        change(row, col, symbol)
+        image.set_data(shades)
+
+    return figure, redraw
 
 
 def savefig(board: Board, pixels: tuple[int, int]) -> None:
