@@ -1,6 +1,6 @@
 """Grids, recursion and flood fill, through Minesweeper. This level needs only the standard library."""
 
-from mslib.board import DIRECTIONS, MINE, copy_grid, mines_of, neighbors, on_board
+from mslib.board import DIRECTIONS, HIDDEN, MINE, copy_grid, mines_of, neighbors, on_board
 from mslib.fields import assign_then_count, bomb_increment
 from mslib.game import Game
 from mslib.guard import Stopped
@@ -11,6 +11,7 @@ from mslib.text import format_board, parse_board
 
 __all__ = [
     "DIRECTIONS",
+    "HIDDEN",
     "MINE",
     "Game",
     "Recording",

@@ -28,7 +28,8 @@ def box_sum(grid: Array) -> Array:
 def field(mask: ArrayLike) -> Array:
     """The field for a mask that is True at each mine."""
     mines = as_grid(mask, 0, 1).astype(np.int8)
-    return box_sum(mines) | -mines  # -1 has every bit set, so it wins
+    safe = 1 - mines
+    return box_sum(mines) * safe - mines  # at a mine, that is count * 0 - 1
 
 
 def opening(blank: Array, click: Cell) -> Array:

@@ -71,9 +71,10 @@ class Game:
 
     def chord(self, cell: Cell) -> None:
         """On a number with that many flags around it, click all of its other neighbors."""
-        row, col = cell = valid_cell(cell, self.rows, self.cols)
-        around = neighbors(self.board, cell)
-        if self.board[row][col] == str(len(self.flags.intersection(around))):
+        row, col = valid_cell(cell, self.rows, self.cols)
+        around = neighbors(self.board, (row, col))
+        flagged = [other for other in around if other in self.flags]
+        if self.board[row][col] == str(len(flagged)):
             self._open(around)
 
     def undo(self) -> None:

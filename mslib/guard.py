@@ -25,7 +25,8 @@ MAX_DEPTH = 3_000
 MAX_PRINTED = 2_000  # characters
 PACKAGE = Path(__file__).parent
 ALGORITHMS = (str(PACKAGE / "fields.py"), str(PACKAGE / "reveal.py"))
-LIBRARIES = ("<frozen", f"{PACKAGE}{os.sep}", sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
+OURS = f"{PACKAGE}{os.sep}"
+LIBRARIES = ("<frozen", OURS, sysconfig.get_path("stdlib"), sysconfig.get_path("purelib"))
 COMPREHENSIONS = {"<listcomp>", "<setcomp>", "<dictcomp>"}  # calls on Python 3.11, but not later
 JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass`, which makes no line event
 
@@ -50,7 +51,7 @@ class Outcome:
     error: BaseException | None
     printed: str
     lines: int
-    used: set[str]  # the names of the functions in fields.py and reveal.py that ran
+    used: set[str]  # the names of the mslib functions that ran
 
     @property
     def endless(self) -> bool:
@@ -98,7 +99,9 @@ def explain(error: BaseException) -> str:
 
 def describe_line(frame: FrameType, line: int) -> str:
     text = linecache.getline(frame.f_code.co_filename, line).strip()
-    return f"Line {line}: {text}" if text else f"Line {line}"
+    names = [name for name in frame.f_code.co_qualname.split(".") if name.isidentifier()]  # no <listcomp>
+    place = f"Line {line}, in {names[-1]}" if names else f"Line {line}"
+    return f"{place}: {text}" if text else place
 
 
 @cache
@@ -123,10 +126,11 @@ class Guard:
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         code = frame.f_code
-        if code.co_filename in ALGORITHMS:
-            self.used.add(code.co_name)
-        elif frame.f_globals is not self.home and is_library(code.co_filename):
-            return None
+        if is_library(code.co_filename):
+            if code.co_filename.startswith(OURS):
+                self.used.add(code.co_name)
+            if code.co_filename not in ALGORITHMS and frame.f_globals is not self.home:
+                return None
         if JUMP_TO_ITSELF in code.co_code:
             frame.f_trace_opcodes = True
         self.depth += code.co_name not in COMPREHENSIONS

@@ -4,7 +4,7 @@ import pytest
 import solutions
 from wrong_solutions import ADDING, COUNTING, EDITS, QUEUED, RECURSIVE, define
 
-from mslib import bomb_increment, mines_of, record, reveal_bfs, reveal_dfs
+from mslib import bomb_increment, label, mines_of, neighbors, random_mines, record, reveal_bfs, reveal_dfs
 from mslib.exercises import add_exercise, check, random_board
 from mslib.exercises.exercise import EXERCISES
 from mslib.views import step
@@ -49,13 +49,61 @@ def test_the_method_of_a_reveal(reveal):
 def test_the_method_of_a_builder(builders, method, other):
     for build in builders:
         assert check(method, build)
-        assert "gives the right answers, but" in str(check(other, build))
+        assert "gets the cases right, but" in str(check(other, build))
 
 
 def test_the_library_is_no_answer_to_a_method():
     assert "library" in str(check("reveal_recursive", reveal_dfs))
     assert "library" in str(check("reveal_queue", lambda board, click: reveal_bfs(board, click)))
     assert "library" in str(check("add_per_mine", bomb_increment))
+    assert "library" in str(check("label", label))
+    assert "library" in str(check("place_mines", lambda *args: random_mines(*args)))
+
+
+def test_the_lessons_insist_that_a_revealed_cell_ignores_a_click():
+    def eager(board, click):
+        board[click[0]][click[1]] = label(board, click)
+        for r, c in neighbors(board, click) if board[click[0]][click[1]] == "B" else []:
+            if board[r][c] == "E":
+                eager(board, (r, c))
+
+    assert check("reveal", eager)
+    assert "revealed cell must do nothing" in str(check("reveal_recursive", eager))
+
+
+def test_a_label_may_only_look():
+    def writes(board, cell):
+        mines = sum(board[r][c] == "M" for r, c in neighbors(board, cell))
+        board[cell[0]][cell[1]] = "X" if board[cell[0]][cell[1]] == "M" else str(mines or "B")
+        return board[cell[0]][cell[1]]
+
+    assert "changes the board" in str(check("label", writes))
+
+
+def test_a_sparse_field_may_not_make_a_grid():
+    def gridded(*args):
+        field = bomb_increment(*args)
+        return {(r, c): n for r, row in enumerate(field) for c, n in enumerate(row) if n}
+
+    assert "grows with the board" in str(check("sparse_field", gridded))
+
+
+@pytest.mark.parametrize("body, is_unwritten", [("...", True), ("return 0", False), ("return cell", False)])
+def test_a_helper_that_is_still_a_starter_is_named(body, is_unwritten):
+    source = f"def helper(cell):\n    {body}\ndef solve(grid, cell):\n    return [helper(cell)]"
+    assert ("uses helper, which has no body" in str(check("neighbors", define(source)))) == is_unwritten
+
+
+def test_a_variable_from_the_notebook_is_pointed_out():
+    source = "board, ROWS = [[0]], 1\ndef solve(grid, cell):\n    return [board[0] for _ in range(ROWS)]"
+    assert "It reads board from outside" in str(check("neighbors", define(source)))
+
+
+@pytest.mark.parametrize(
+    "answer, words", [([["E"], ["E"]], "a board and a click"), (([["B"]], (0, 0)), "already partly revealed")]
+)
+def test_a_designed_board_in_the_wrong_form(answer, words):
+    assert words in str(check("break_four_ways", lambda: answer))
 
 
 @pytest.mark.parametrize("body", ["...", "pass", "return board", "raise NotImplementedError", '"""Doc."""'])
@@ -66,7 +114,7 @@ def test_an_untouched_starter(body):
 
 def test_an_error_shows_the_students_line():
     verdict = check("reveal", define("def solve(board, click):\n    n = 0\n    return 1 / n"))
-    assert "ZeroDivisionError" in str(verdict) and "Line 3: return 1 / n" in str(verdict)
+    assert "ZeroDivisionError" in str(verdict) and "Line 3, in solve: return 1 / n" in str(verdict)
 
 
 def test_a_wrong_signature_is_explained():

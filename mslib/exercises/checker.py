@@ -1,25 +1,22 @@
 """`check`: try a function on every case, and explain the smallest one that fails."""
 
-import dis
 import io
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
 from copy import deepcopy
 from difflib import get_close_matches
-from inspect import unwrap
 from time import perf_counter
 
 from mslib import guard
 from mslib.board import plural
 from mslib.exercises.exercise import EXERCISES, Evidence, Exercise, Function, Trial, size_of
-from mslib.exercises.methods import SOLVERS
 from mslib.exercises.mistakes import ANY_FUNCTION
+from mslib.exercises.reading import is_empty, remarks
 from mslib.exercises.verdict import Verdict, failure
 from mslib.recording import name_of
 
 MAX_ENDLESS = 20  # cases that may be stopped before the rest are skipped
-IDLE_OPS = ("RESUME", "NOP", "LOAD_CONST", "LOAD_FAST", "RETURN_", "POP_TOP")
 
 
 def check(name: str, function: Function) -> Verdict:
@@ -53,12 +50,11 @@ def judge(exercise: Exercise, function: Function, name: str) -> Verdict:
     trials, in_good_time = try_all(exercise, function)
     evidence = Evidence(exercise, function, trials)
     if not evidence.failures:
-        if exercise.method and any(trial.outcome.used & SOLVERS for trial in trials):
-            return Verdict(
-                "Not yet", f"{name} is the library's solution, or calls it. Write one of your own."
-            )
+        for solver in map(name_of, exercise.off_limits):
+            if any(solver in trial.outcome.used for trial in trials):
+                return Verdict("Not yet", f"the library's {solver} is doing the work. Write your own.")
         if complaint := exercise.method and exercise.method(function):
-            return Verdict("Not yet", f"{name} gives the right answers, but {complaint}")
+            return Verdict("Not yet", f"{name} gets the cases right, but {complaint}")
         praise = f"is right on all {plural(len(trials), 'case')}" if trials[1:] else "does what was asked"
         return Verdict("Passed", f"{name} {praise}.")
     if is_untouched(function, trials):
@@ -68,7 +64,9 @@ def judge(exercise: Exercise, function: Function, name: str) -> Verdict:
         smallest = shrink(exercise, function, smallest)
         causes = [m.sentence for m in ANY_FUNCTION if m.fits(evidence)]
         causes = causes or [m.sentence for m in exercise.mistakes if m.fits(evidence)]
-    return failure(exercise, name, smallest, causes[0] if len(causes) == 1 else "")
+    verdict = failure(exercise, name, smallest, causes[0] if len(causes) == 1 else "")
+    verdict.details = "\n".join([verdict.details, *remarks(function)])
+    return verdict
 
 
 def try_all(exercise: Exercise, function: Function) -> tuple[list[Trial], bool]:
@@ -89,11 +87,9 @@ def is_untouched(function: Function, trials: list[Trial]) -> bool:
     """Is the body no more than `...`, `pass`, `return board` or `raise NotImplementedError`?"""
     if all(isinstance(trial.outcome.error, NotImplementedError) for trial in trials):
         return True
-    code = getattr(unwrap(function), "__code__", None)
-    if not code or not all(op.opname.startswith(IDLE_OPS) for op in dis.get_instructions(code)):
-        return False
     case, _, _, outcome, *_ = trials[0]
-    return not outcome.error and repr(outcome.result) in map(repr, (None, ..., *case[:1]))
+    placeholders = map(repr, (None, ..., *case[:1]))
+    return is_empty(function) and not outcome.error and repr(outcome.result) in placeholders
 
 
 def shrink(exercise: Exercise, function: Function, failed: Trial) -> Trial:

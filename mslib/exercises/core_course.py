@@ -18,14 +18,15 @@ from mslib.board import (
     mines_of,
     neighbors,
     plain,
+    plural,
     shape,
 )
 from mslib.exercises import cases, methods, mistakes, models
 from mslib.exercises.exercise import Case, Function, Mistake, add_exercise
-from mslib.fields import bomb_increment
-from mslib.mines import new_board
-from mslib.reveal import label, reveal_bfs
-from mslib.validate import valid_cell
+from mslib.fields import assign_then_count, bomb_increment
+from mslib.mines import new_board, random_mines
+from mslib.reveal import label, reveal_bfs, reveal_dfs
+from mslib.validate import check_board, valid_cell
 
 FIELD: dict[str, Any] = {
     "cases": cases.field_cases,
@@ -37,6 +38,7 @@ REVEAL: dict[str, Any] = {
     "shrink": cases.smaller_boards,
     "mistakes": mistakes.REVEAL,
 }
+OWN: dict[str, Any] = {"off_limits": [assign_then_count, bomb_increment, reveal_dfs, reveal_bfs]}
 SIZES = list(product(range(1, 5), repeat=2))
 
 add_exercise("field", bomb_increment, **FIELD)
@@ -56,7 +58,7 @@ def placement_fault(mines: Any, rows: int, cols: int, count: int) -> str | None:
     cells = [valid_cell(mine, rows, cols) for mine in mines]
     if len(set(cells)) < len(cells):
         return "The same cell is in there twice."
-    return None if len(cells) == count else f"Expected {count} of them, not {len(cells)}."
+    return None if len(cells) == count else f"Expected {plural(count, 'mine')}, not {len(cells)}."
 
 
 def by_chance(*more: Any) -> Function:
@@ -97,7 +99,7 @@ NEIGHBORS = [
     ),
 ]
 add_exercise("make_grid", None, [(*size, value) for size in SIZES for value in ("E", 0)], fault=grid_fault)
-add_exercise("neighbors", neighbors, empty_cases, any_order=True, mistakes=NEIGHBORS)
+add_exercise("neighbors", neighbors, empty_cases, any_order=True, off_limits=[neighbors], mistakes=NEIGHBORS)
 add_exercise("count_hunt", count_with(neighbors), lambda rng: cases_on("E", rng))
 add_exercise(
     "place_mines",
@@ -105,6 +107,7 @@ add_exercise(
     [(rows, cols, count) for rows, cols in SIZES for count in range(rows * cols + 1)],
     fault=placement_fault,
     method=by_chance(),
+    off_limits=[random_mines],
 )
 add_exercise("wrapped_neighbors", wrapped_neighbors, empty_cases, any_order=True)
 
@@ -127,20 +130,17 @@ def remove_mine(field: Field, cell: Cell) -> Field:
     return field
 
 
-def without_a_builder(function: Function) -> None:
-    """A method that asks for nothing, except that no builder or reveal of the library's is called."""
-
-
+NO_MINES = Mistake("It always says 0. What does a mine's cell hold in a field?", mistakes.like(lambda *_: 0))
 add_exercise(
     "count_around",
     count_with(neighbors),
     lambda rng: fields_on("E", rng),
-    mistakes=mistakes.about_neighbors(count_with),
+    mistakes=[*mistakes.about_neighbors(count_with), NO_MINES],
 )
-add_exercise("count_per_cell", bomb_increment, method=methods.per_cell, **FIELD)
-add_exercise("add_per_mine", bomb_increment, method=methods.per_mine, **FIELD)
+add_exercise("count_per_cell", bomb_increment, method=methods.per_cell, **FIELD, **OWN)
+add_exercise("add_per_mine", bomb_increment, method=methods.per_mine, **FIELD, **OWN)
 add_exercise("break_increment", None, [()], fault=increment_fault)
-add_exercise("remove_mine", remove_mine, lambda rng: fields_on("M", rng), method=without_a_builder)
+add_exercise("remove_mine", remove_mine, lambda rng: fields_on("M", rng), **OWN)
 
 
 # 03: Depth-first reveal
@@ -174,10 +174,19 @@ LABEL = [
     Mistake(mistakes.INT_COUNTS, mistakes.like(label_with(lambda count: count or "B"), label_with(int))),
     Mistake(mistakes.ZERO_FOR_BLANK, mistakes.like(label_with(str))),
 ]
-add_exercise("label", label, cases.cell_cases, shrink=cases.smaller_boards, mistakes=LABEL)
-add_exercise("reveal_row", reveal_bfs, method=methods.by_recursion, **REVEAL | {"cases": one_row_cases})
-add_exercise("reveal_recursive", reveal_bfs, method=methods.by_recursion, **REVEAL)
-add_exercise("reveal_hunt", reveal_bfs, method=without_a_builder, **REVEAL | {"mistakes": ()})
+add_exercise(
+    "label",
+    label,
+    cases.cell_cases,
+    method=methods.changes_nothing,
+    off_limits=[label],
+    shrink=cases.smaller_boards,
+    mistakes=LABEL,
+)
+RECURSIVE = REVEAL | OWN | {"method": methods.both(methods.by_recursion, methods.ignores_revealed_cells)}
+add_exercise("reveal_row", reveal_bfs, **RECURSIVE | {"cases": one_row_cases})
+add_exercise("reveal_recursive", reveal_bfs, **RECURSIVE)
+add_exercise("reveal_hunt", reveal_bfs, **OWN, **REVEAL | {"mistakes": ()})
 add_exercise("reveal_within", reveal_within, limit_cases)
 
 
@@ -188,11 +197,19 @@ def hidden_neighbors(board: Board, cell: Cell) -> list[Cell]:
     return [(r, c) for r, c in neighbors(board, cell) if board[r][c] in HIDDEN]
 
 
-def four_ways_fault(answer: Any) -> str | None:
+def board_and_click(answer: Any) -> tuple[Board, Cell]:
+    if not isinstance(answer, tuple) or len(answer) != 2:
+        raise ValueError("expected a board and a click, with a comma between them")
     board, click = answer
-    agree = reveal_bfs(copy_grid(board), click) == models.flood(
-        copy_grid(board), tuple(click), spread=models.four_ways
-    )
+    check_board(board)
+    if not set().union(*board) <= set(HIDDEN):
+        raise ValueError("the board is already partly revealed; make a new one inside the function")
+    return board, valid_cell(click, *shape(board))
+
+
+def four_ways_fault(answer: Any) -> str | None:
+    board, click = board_and_click(answer)
+    agree = reveal_bfs(copy_grid(board), click) == models.flood(board, click, spread=models.four_ways)
     return "reveal_four_ways opens the right cells there." if agree else None
 
 
@@ -234,7 +251,13 @@ def reveal_rings(board: Board, click: Cell, limit: int) -> Board:
 add_exercise(
     "hidden_neighbors", hidden_neighbors, cases.reveal_cases, any_order=True, shrink=cases.smaller_boards
 )
-add_exercise("reveal_queue", reveal_bfs, method=methods.by_queue, **REVEAL)
+add_exercise(
+    "reveal_queue",
+    reveal_bfs,
+    method=methods.both(methods.by_queue, methods.ignores_revealed_cells),
+    **REVEAL,
+    **OWN,
+)
 add_exercise("break_four_ways", None, [()], fault=four_ways_fault)
 add_exercise("flip_book", None, [([[[1, 0, 0]], [[1, 1, 0]], [[1, 1, 1]]],)], fault=flip_book_fault)
 add_exercise("reveal_rings", reveal_rings, limit_cases)

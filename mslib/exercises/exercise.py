@@ -49,6 +49,7 @@ class Exercise:
     fault: Callable[..., str | None] | None = None
     colors: Colors = None
     method: Callable[[Function], str | None] | None = None  # a complaint, if it is not the method asked for
+    off_limits: Sequence[Function] = ()  # functions of mslib that would do the exercise for the student
     mistakes: Sequence[Mistake] = ()
     shrink: Callable[..., Iterable[Case]] = lambda *case: ()  # slightly smaller cases
 

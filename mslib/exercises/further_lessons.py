@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from mslib import guard
+from mslib import fast
 from mslib.board import MINE, Board, Cell, Grid, cells_of, copy_grid, differences, mines_of, neighbors, shape
-from mslib.exercises import cases
-from mslib.exercises.core_course import SIZES, by_chance, hidden_neighbors, placement_fault
+from mslib.exercises import cases, methods
+from mslib.exercises.core_course import SIZES, board_and_click, by_chance, hidden_neighbors, placement_fault
 from mslib.exercises.exercise import Case, Function, add_exercise
 from mslib.exercises.models import four_ways
 from mslib.fields import bomb_increment
 from mslib.game import Game
-from mslib.mines import new_board
+from mslib.mines import new_board, random_mines
 from mslib.recording import record
 from mslib.reveal import label, reveal_bfs
 from mslib.validate import check_grid, check_size, valid_cell
@@ -38,9 +38,7 @@ def count_pushes(board: Board, click: Cell) -> int:
 
 
 def long_queue_fault(answer: Any) -> str | None:
-    recording = record(reveal_bfs, *answer)
-    if recording.error:
-        return guard.headline(recording.error)
+    recording = record(reveal_bfs, *board_and_click(answer))
     bound = sum(shape(recording.grid))
     return (
         None if recording.peak > bound else f"Its longest queue is {recording.peak}; rows + cols is {bound}."
@@ -56,7 +54,14 @@ add_exercise("count_looks", count_looks, [*SIZES, (9, 9), (16, 30)])
 add_exercise("count_pushes", count_pushes, cases.cell_cases, shrink=cases.smaller_boards)
 add_exercise("break_queue_bound", None, [()], fault=long_queue_fault)
 add_exercise(
-    "sparse_field", sparse_field, lambda rng: [*cases.field_cases(rng), ([(0, 999), (5, 5)], 1000, 1000)]
+    "sparse_field",
+    sparse_field,
+    cases.field_cases,
+    method=methods.same_work(
+        ([(1, 1)], 4, 4),
+        ([(1, 1)], 100, 100),
+        "its work grows with the board, though the mines stay the same.",
+    ),
 )
 
 
@@ -114,10 +119,19 @@ def move_mine(board: Board, click: Cell) -> Board:
     return board
 
 
-add_exercise("status", lambda board: Game.from_board(board).status, status_cases)
-add_exercise("safe_mines", None, first_click_cases, fault=first_click_fault, method=by_chance((0, 0)))
+add_exercise(
+    "status", lambda board: Game.from_board(board).status, status_cases, off_limits=[Game.from_board]
+)
+add_exercise(
+    "safe_mines",
+    None,
+    first_click_cases,
+    fault=first_click_fault,
+    method=by_chance((0, 0)),
+    off_limits=[random_mines],
+)
 add_exercise("flag_hunt", in_a_game(Game.click), flag_cases)
-add_exercise("chord", in_a_game(Game.chord), flag_cases)
+add_exercise("chord", in_a_game(Game.chord), flag_cases, off_limits=[Game.chord])
 add_exercise("move_mine", move_mine, cases.cell_cases, shrink=cases.smaller_boards)
 
 
@@ -152,18 +166,18 @@ def fewest_clicks(mask: Any) -> int:
     )
 
 
-def without_cell_loops(function: Function) -> str | None:
-    narrow, wide = (guard.run(function, (np.eye(size, dtype=int),), 2_500).lines for size in (4, 30))
-    return "it loops over the cells, and this exercise asks for whole arrays." if wide > narrow + 20 else None
-
-
+WHOLE_ARRAYS = methods.same_work(
+    (np.eye(4, dtype=int),),
+    (np.eye(30, dtype=int),),
+    "it loops over the cells, and this exercise asks for whole arrays.",
+)
 ON_ARRAYS: dict[str, Any] = {"cases": mask_cases, "colors": {}}
 add_exercise(
-    "from_above", lambda mask: np.vstack([0 * mask[:1], mask[:-1]]), method=without_cell_loops, **ON_ARRAYS
+    "from_above", lambda mask: np.vstack([0 * mask[:1], mask[:-1]]), method=WHOLE_ARRAYS, **ON_ARRAYS
 )
-add_exercise("field_by_shifting", field_of, method=without_cell_loops, **ON_ARRAYS)
+add_exercise("field_by_shifting", field_of, method=WHOLE_ARRAYS, off_limits=[fast.field], **ON_ARRAYS)
 add_exercise("openings_hunt", lambda mask: len(opening_sizes(mask)), **ON_ARRAYS)
-add_exercise("fewest_clicks", fewest_clicks, **ON_ARRAYS)
+add_exercise("fewest_clicks", fewest_clicks, off_limits=[fast.min_clicks], **ON_ARRAYS)
 add_exercise("biggest_click", lambda mask: max(opening_sizes(mask), default=int(not mask.all())), **ON_ARRAYS)
 
 

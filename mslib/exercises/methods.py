@@ -3,12 +3,42 @@
 from itertools import groupby
 
 from mslib import guard
-from mslib.board import shape
-from mslib.exercises.exercise import Function
+from mslib.board import copy_grid, is_grid, plain, shape
+from mslib.exercises.exercise import Case, Function, fresh
 from mslib.mines import new_board
-from mslib.recording import record, watch
+from mslib.recording import MAX_CELLS, record, watch
 
-SOLVERS = {"assign_then_count", "bomb_increment", "reveal_dfs", "reveal_bfs"}
+
+def both(first: Function, second: Function) -> Function:
+    return lambda function: first(function) or second(function)
+
+
+def ignores_revealed_cells(function: Function) -> str | None:
+    """The lessons state this rule. Most reveals in print get by without it, so the cases leave it out."""
+    for before in [["X"]], [["B", "E"]]:  # a game leaves the second when a flag has stopped a flood
+        board = copy_grid(before)
+        outcome = guard.run(function, (board, (0, 0)), 4)
+        if outcome.error or board != before or (is_grid(after := plain(outcome.result)) and after != before):
+            return f"a click on a revealed cell must do nothing. Try it on {before} at (0, 0)."
+    return None
+
+
+def changes_nothing(function: Function) -> str | None:
+    for before in [["E"]], [["M"]], [["E", "M"]]:
+        guard.run(function, (board := copy_grid(before), (0, 0)), 4)
+        if board != before:
+            return "it changes the board, and this exercise asks it only to look."
+    return None
+
+
+def same_work(small: Case, large: Case, complaint: str) -> Function:
+    """A method: it runs about as many lines on the large case as on the small one."""
+
+    def method(function: Function) -> str | None:
+        few, many = (guard.run(function, fresh(case), MAX_CELLS).lines for case in (small, large))
+        return complaint if many > few + 20 else None
+
+    return method
 
 
 def by_recursion(function: Function) -> str | None:

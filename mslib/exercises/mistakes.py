@@ -224,7 +224,14 @@ ANY_FUNCTION = [
         "It prints, but it returns nothing. Printing shows a value to you; `return` hands it to the caller.",
         partial(returns_nothing, printing=True),
     ),
-    Mistake("No answer comes out of it: it returns nothing.", partial(returns_nothing, printing=False)),
+    Mistake(
+        "No answer comes out of it: it returns nothing.",
+        lambda evidence: not evidence.exercise.in_place and returns_nothing(evidence, printing=False),
+    ),
+    Mistake(
+        "It never changes the grid that it is given, and it returns no new one.",
+        lambda evidence: evidence.exercise.in_place and returns_nothing(evidence, printing=False),
+    ),
     Mistake(
         "Its rows are one shared list, so a change to one shows in all. Each row needs a list of its own.",
         lambda evidence: any(has_shared_rows(trial.answer) for trial in evidence.failures),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from html import escape
 from reprlib import Repr
+from textwrap import shorten
 from typing import Any
 
 from IPython.display import display
@@ -78,11 +79,11 @@ def failure(exercise: Exercise, name: str, trial: Trial, cause: str) -> Verdict:
     if outcome.error:
         details = explain(outcome.error)
     elif exercise.fault:
-        details = f"It returned {BRIEF.repr(trial.answer)}.\n{trial.fault}"
+        details = f"It returned {brief(trial.answer)}.\n{trial.fault}"
     elif is_drawable(trial.expected) and is_drawable(trial.answer):
         details, grids["Yours"] = first_difference(answer, expected), answer
     else:
-        details = f"Yours:    {BRIEF.repr(trial.answer)}\nExpected: {BRIEF.repr(trial.expected)}"
+        details = f"Yours:    {brief(trial.answer)}\nExpected: {brief(trial.expected)}"
     if is_drawable(trial.expected) and not exercise.fault:
         grids["Expected"] = expected
     if outcome.printed:
@@ -94,6 +95,11 @@ def failure(exercise: Exercise, name: str, trial: Trial, cause: str) -> Verdict:
     summary = f"{name} {verb}." + (" This is the smallest case found." if case else "")
     details = f"{call}\n{details}" if case else details
     return Verdict("Not yet", summary, cause, details, comparison(grids, trial, exercise), code)
+
+
+def brief(value: Any) -> str:
+    """A short repr, with NumPy's arrays and numbers as Python's own."""
+    return shorten(BRIEF.repr(plain(value) if hasattr(value, "shape") else value), 240, placeholder=" ...")
 
 
 def given_grids(case: tuple[Any, ...]) -> dict[str, Grid]:
@@ -112,7 +118,7 @@ def first_difference(answer: Grid, expected: Grid) -> str:
     if shape(answer) != shape(expected):
         return "Yours is {}×{}; expected {}×{} (rows×columns).".format(*shape(answer), *shape(expected))
     (row, col), value = next(iter(differences(expected, answer).items()))
-    return f"At {(row, col)} yours has {BRIEF.repr(value)}; expected {expected[row][col]!r}."
+    return f"At {(row, col)} yours has {brief(value)}; expected {expected[row][col]!r}."
 
 
 def comparison(grids: dict[str, Grid], trial: Trial, exercise: Exercise) -> Picture | None:

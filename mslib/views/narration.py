@@ -35,7 +35,9 @@ class Narrator:
         if step.changes:
             return f"{plural(len(step.changes), 'cell')} change at once."
         if number == len(self.steps) - 1:
-            return f"{recording.name} is done. It changed {plural(len(recording.order), 'cell')}."
+            is_small = isinstance(recording.result, int | float | str)
+            returned = f", and returned {brief(recording.result)}" if is_small else ""
+            return f"{recording.name} is done. It changed {plural(len(recording.order), 'cell')}{returned}."
         return self.about_line(number)
 
     def about_write(self, number: int, cell: Cell) -> str:

@@ -46,8 +46,12 @@ def scenes(recording: Recording, numbers: Iterable[int], look: Look) -> Iterator
 def key_for(recordings: Sequence[Recording]) -> list[Tile]:
     """What the marks in these recordings mean."""
     holders = " or ".join(dict.fromkeys(recording.holder for recording in recordings if recording.holder))
-    key = [marked(Tile(""), "current")._replace(label="current cell")]
-    return key + [marked(HIDDEN_TILE, "waiting")._replace(label=f"waiting in the {holders}")] * bool(holders)
+    key = []
+    if any(step.current for recording in recordings for step in recording.steps):
+        key.append(marked(Tile(""), "current")._replace(label="current cell"))
+    if holders:
+        key.append(marked(HIDDEN_TILE, "waiting")._replace(label=f"waiting in the {holders}"))
+    return key
 
 
 def waiting_count(recording: Recording, step: Step) -> str:

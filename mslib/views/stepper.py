@@ -36,7 +36,7 @@ class Stepper(View):
     def __init__(self, recording: Recording, by: str, look: Look) -> None:
         self.recording, self.look, self.number = recording, look, 0
         self.narrator = Narrator(recording, look.is_minesweeper)
-        self.listings = listings_of(recording)
+        self.listings, self.key = listings_of(recording), replay.key_for([recording])
         self.letters = max(
             (len(line) for code in self.listings for line in numbered_lines(code).values()), default=0
         )
@@ -98,7 +98,7 @@ class Stepper(View):
         tiles = next(replay.scenes(self.recording, [number], self.look))
         variables = [f"{name} = {brief(value)}" for name, value in now.variables.items()]
         panes = self.code_pane(now) + self.waiting_pane(now) + pane("Variables", variables)
-        aside = f'{key_html(replay.key_for([self.recording]))}<div class="ms-panes">{panes}</div>'
+        aside = f'{key_html(self.key)}<div class="ms-panes">{panes}</div>'
         self.grid.view = view_of(tiles, self.narrator.sentence(number), aside, now.event == "error")
 
     def code_pane(self, now: Step) -> str:
@@ -126,16 +126,20 @@ class Stepper(View):
         return pane(title, shortened([call_text(call) for call in calls[:LIST_LINES]], len(calls)))
 
     def picture(self) -> Picture:
-        recording, stops = self.recording, self.recording.cell_steps if self.recording.order else self.stops
+        recording, stops = self.recording, self.recording.cell_steps
         count = 4 if shape(recording.start)[1] <= 6 else 3
         positions = replay.spread(range(min(1, len(stops) - 1), len(stops)), count)
         numbers = [stops[position] for position in positions]
         panels = [
-            Panel(tiles, f"Step {position}", self.narrator.sentence(stops[position]))
+            Panel(
+                tiles,
+                f"Step {position}" if recording.order else "Last step",
+                self.narrator.sentence(stops[position]),
+            )
             for position, tiles in zip(positions, replay.scenes(recording, numbers, self.look))
         ]
         alt = " ".join([f"Key steps of {recording.name}.", *(f"{p.title}: {p.caption}" for p in panels)])
-        return Picture([panels], replay.recording_text(recording), alt, replay.key_for([recording]))
+        return Picture([panels], replay.recording_text(recording), alt, self.key)
 
 
 def listings_of(recording: Recording) -> dict[CodeType, dict[int, str]]:
