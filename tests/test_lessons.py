@@ -73,8 +73,8 @@ def test_starters_fail_solutions_pass_and_any_cell_can_run_twice(path, capsys):
         ("reveal.py", "queue.popleft()", "queue.pop()"),
     ],
 )
-def test_nbval_notices_another_answer_or_another_order(file, old, new, tmp_path):
-    # The kernel starts in the notebook's folder, so it imports this copy of mslib.
+def test_nbval_notices_another_answer_or_another_order(file, old, new, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))  # so that the kernel imports this copy of mslib
     shutil.copytree(ROOT / "mslib", tmp_path / "mslib", ignore=shutil.ignore_patterns("__pycache__"))
     source = (ROOT / "mslib" / file).read_text(encoding="utf-8")
     assert old in source
