@@ -1,5 +1,6 @@
 """Paint panels of tiles. Matplotlib draws each kind of tile once; a frame then copies only what changed."""
 
+import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
@@ -25,7 +26,7 @@ Pixels = NDArray[np.uint8]
 Box = tuple[int, int, int, int]  # top, left, bottom, right
 
 FONTS = {False: "/fonts/ttf/DejaVuSans.ttf", True: "/fonts/ttf/DejaVuSans-Bold.ttf"}  # by boldness
-MAX_WIDTH, MAX_HEIGHT, MAX_TILE, MIN_TILE, MARGIN = 880, 400, 44, 6, 12
+MAX_WIDTH, MAX_HEIGHT, MAX_TILE, MIN_TILE, KEY_TILE, MARGIN = 880, 400, 44, 6, 26, 12
 SHADES = 4  # palette entries 1 to 4 run from paper to ink; 0 is kept for "as in the last frame"
 
 
@@ -61,18 +62,21 @@ def draw_tile(tile: Tile, size: int) -> Pixels:
 
 
 @lru_cache(maxsize=32)
-def sprites_for(tiles: tuple[Tile, ...], size: int) -> tuple[dict[Tile, Pixels], bytes]:
-    """The tiles as indexes into one small palette, and that palette."""
-    # Each flat color is kept exactly, with two blends to smooth its edges. Few colors make small files.
+def colors_for(tiles: tuple[Tile, ...]) -> bytes:
+    """Each flat color exactly, with two blends to smooth its edges. Few colors make small files."""
     pairs = dict.fromkeys((tile.fill, color) for tile in tiles for color in colors_of(tile))
     ramps = [ramp(fill, color, 4) for fill, color in [(PAPER, PAPER), *pairs]]
-    colors = b"".join(list(dict.fromkeys(each[n] for n in (0, 3, 1, 2) for each in ramps))[: 255 - SHADES])
+    return b"".join(list(dict.fromkeys(each[n] for n in (0, 3, 1, 2) for each in ramps))[: 255 - SHADES])
+
+
+@lru_cache(maxsize=32)
+def sprites_for(tiles: tuple[Tile, ...], size: int, colors: bytes) -> dict[Tile, Pixels]:
+    """The tiles as indexes into a palette that has the shades of text and then these colors."""
     palette = Image.new("P", (1, 1))
     palette.putpalette(colors)
     sheet = Image.fromarray(np.vstack([draw_tile(tile, size) for tile in tiles]))
     sprites = np.asarray(sheet.quantize(palette=palette, dither=Image.Dither.NONE)) + np.uint8(1 + SHADES)
-    shades = ramp(PAPER, INK, SHADES)
-    return dict(zip(tiles, sprites.reshape(-1, size, size))), b"".join([shades[0], *shades, colors])
+    return dict(zip(tiles, sprites.reshape(-1, size, size)))
 
 
 def colors_of(tile: Tile) -> list[str]:
@@ -133,26 +137,33 @@ class Canvas:
             (n // across * height + margin + above, n % across * width + margin + self.indent)
             for n in range(len(panels))
         ]
-        key_top = ceil(len(panels) / across) * height + margin // 2
-        key_width = sum(self.tile + draw_text(f" {tile.label}    ", self.font).shape[1] for tile in key)
+        key_top, swatch = ceil(len(panels) / across) * height + margin, KEY_TILE * scale
+        key_width = sum(swatch + draw_text(f" {tile.label}    ", self.font).shape[1] for tile in key)
         size = (
-            key_top + (self.tile + margin if key else 0),
+            key_top + (swatch + margin if key else 0),
             max(across * width, key_width + margin + self.indent),
         )
         self.pixels = np.ones(size, np.uint8)
-        self.sprites, self.palette = sprites_for(kinds_of_tile(frames, key), self.tile)
+        kinds, shades = kinds_of_tile(frames), ramp(PAPER, INK, SHADES)
+        colors = colors_for((*kinds, *key))
+        self.sprites, self.palette = (
+            sprites_for(kinds, self.tile, colors),
+            b"".join([shades[0], *shades, colors]),
+        )
 
         for panel, corner in zip(panels, self.corners):
             self.paint_labels(panel, *corner)
         left = margin + self.indent
         for entry in key:
-            left = self.paste(self.sprites[entry], key_top, left)[3]
+            left = self.paste(sprites_for((entry,), swatch, colors)[entry], key_top, left)[3]
             words = draw_text(f" {entry.label}    ", self.font)
-            left = self.paste(words, key_top + max(0, self.tile - self.line) // 2, left)[3]
+            left = self.paste(words, key_top + (swatch - self.line) // 2, left)[3]
 
     def wrap(self, caption: str) -> list[str]:
         letters = int(self.text_width / (0.56 * self.font))
-        return [caption] if 0 < len(caption) <= letters else textwrap.wrap(caption, max(letters, 1))
+        if 0 < len(caption) <= letters:
+            return [caption]
+        return textwrap.wrap(re.sub(r"(?<=\d,) (?=\d)", "\N{NO-BREAK SPACE}", caption), max(letters, 1))
 
     def paste(self, patch: Pixels, top: int, left: int) -> Box:
         target = self.pixels[top : top + patch.shape[0], left : left + patch.shape[1]]
@@ -202,6 +213,6 @@ class Canvas:
         return image
 
 
-def kinds_of_tile(frames: Sequence[Frame], key: Sequence[Tile]) -> tuple[Tile, ...]:
+def kinds_of_tile(frames: Sequence[Frame]) -> tuple[Tile, ...]:
     rows = {id(row): row for frame in frames for panel in frame for row in panel.tiles}  # frames share rows
-    return tuple(sorted(set(key).union(*rows.values()))) or (Tile(""),)
+    return tuple(sorted(set().union(*rows.values()))) or (Tile(""),)

@@ -113,23 +113,10 @@ class Table(View):
             numbers = replay.spread(recording.cell_steps, MAX_REPLAY_FRAMES)
             for number, tiles in zip(numbers, replay.scenes(recording, numbers, look)):
                 count = replay.waiting_count(recording, recording.steps[number])
-                views.append(view_of(self.with_flags(tiles), f"Replaying {recording.name}   {count}"))
+                views.append(view_of(with_flags(tiles, game), f"Replaying {recording.name}   {count}"))
             board = recording.grid
         self.grid.view = self.view()  # first, since a later change would end the film
         self.grid.send({"views": views, "delay": min(300, 6_000 // len(views))})
-
-    def with_flags(self, tiles: Tiles) -> Tiles:
-        tiles = [list(row) for row in tiles]
-        for row, col in self.game.flags:
-            is_wrong = self.game.status == "lost" and self.game.board[row][col] == "E"
-            tiles[row][col] = WRONG_FLAG if is_wrong else FLAG
-        return tiles
-
-    def visible(self) -> Board:
-        """The board as the player may know it: until the end, a hidden mine is just a hidden cell."""
-        if self.game.status != "playing":
-            return self.game.board
-        return [["E" if symbol == "M" else symbol for symbol in row] for row in self.game.board]
 
     def status(self) -> str:
         return {
@@ -141,14 +128,31 @@ class Table(View):
     def view(self, printed: str = "", error: BaseException | None = None) -> dict[str, Any]:
         caption = f"{explain(error)}\nThe game is as it was." if error else self.status()
         return view_of(
-            self.with_flags(Look([]).tiles(self.visible())),
+            with_flags(Look([]).tiles(visible(self.game)), self.game),
             caption,
             f'<div class="ms-note">{escape(printed or HELP)}</div>',
             bool(error),
         )
 
     def picture(self) -> Picture:
-        board = self.visible()
-        panel = Panel(self.with_flags(Look([]).tiles(board)), self.status(), "Run this cell to play.")
-        about = f"A {self.game.rows} by {self.game.cols} game of Minesweeper. {self.status()}"
-        return Picture([[panel]], f"{about}\n{replay.grid_text(board)}", about)
+        game, title = self.game, self.status()
+        if not game.history[-1].mines_laid:  # a blank board would tell a reader nothing
+            game, title = Game(game.rows, game.cols, game.mines, seed=0), "An example, after one click"
+            game.click((game.rows // 2, game.cols // 2))
+        panel = Panel(with_flags(Look([]).tiles(visible(game)), game), title, "Run this cell to play.")
+        about = f"A {game.rows} by {game.cols} game of Minesweeper. {title}"
+        return Picture([[panel]], f"{about}\n{replay.grid_text(visible(game))}", about)
+
+
+def visible(game: Game) -> Board:
+    """The board as the player may know it: until the end, a hidden mine is just a hidden cell."""
+    if game.status != "playing":
+        return game.board
+    return [["E" if symbol == "M" else symbol for symbol in row] for row in game.board]
+
+
+def with_flags(tiles: Tiles, game: Game) -> Tiles:
+    tiles, is_lost = [list(row) for row in tiles], game.status == "lost"
+    for row, col in game.flags:
+        tiles[row][col] = WRONG_FLAG if is_lost and game.board[row][col] == "E" else FLAG
+    return tiles

@@ -1,5 +1,6 @@
 """`step`: a recording with its board, code, queue and variables, one step at a time."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from html import escape
@@ -19,8 +20,10 @@ from mslib.views.narration import Narrator, call_text
 from mslib.views.pictures import Picture
 from mslib.views.theme import Colors, Look
 
+Listing = tuple[dict[int, str], int]  # highlighted lines by number, and the length of the longest
+
 SPEEDS = {"Slow": 1200, "Medium": 400, "Fast": 80}  # milliseconds for each step
-CODE_LINES, LIST_LINES = 15, 6  # what fits the panes in grid.css
+CODE_LINES, CALLS_LISTED, CELLS_LISTED = 15, 6, 16  # what fits the panes in grid.css
 
 
 def step(recording: Recording, *, by: str | None = None, colors: Colors = None) -> "Stepper":
@@ -37,9 +40,6 @@ class Stepper(View):
         self.recording, self.look, self.number = recording, look, 0
         self.narrator = Narrator(recording, look.is_minesweeper)
         self.listings, self.key = listings_of(recording), replay.key_for([recording])
-        self.letters = max(
-            (len(line) for code in self.listings for line in numbered_lines(code).values()), default=0
-        )
         self.unit = widgets.Dropdown(options={"By cell": "cell", "By line": "line"}, value=by, tooltip="Step")
         self.slider = widgets.IntSlider(max=len(self.stops) - 1, tooltip="Step number")
         self.player = widgets.Play(max=self.slider.max, interval=SPEEDS["Medium"], show_repeat=False)
@@ -97,12 +97,13 @@ class Stepper(View):
         self.number, now = number, self.recording.steps[number]
         tiles = next(replay.scenes(self.recording, [number], self.look))
         variables = [f"{name} = {brief(value)}" for name, value in now.variables.items()]
-        panes = self.code_pane(now) + self.waiting_pane(now) + pane("Variables", variables)
+        panes = self.code_pane(now) + self.waiting_pane(now) + pane("Variables", variables, 2)
         aside = f'{key_html(self.key)}<div class="ms-panes">{panes}</div>'
         self.grid.view = view_of(tiles, self.narrator.sentence(number), aside, now.event == "error")
 
     def code_pane(self, now: Step) -> str:
-        listing = self.listings[now.call.code] or {now.line: "(Python kept no source for this function.)"}
+        listing, letters = self.listings[now.call.code]
+        listing = listing or {now.line: "(Python kept no source for this function.)"}
         numbers = list(listing)
         here = min(bisect_left(numbers, now.line), len(numbers) - 1)
         first = max(0, min(here - CODE_LINES * 2 // 3, len(numbers) - CODE_LINES))
@@ -110,7 +111,7 @@ class Stepper(View):
             f'<div class="{"ms-now" if n == numbers[here] else ""}"><small>{n}</small>{listing[n]}</div>'
             for n in numbers[first : first + CODE_LINES]
         )
-        return f'<div class="ms-code highlight" style="--letters: {self.letters}">{"".join(lines)}</div>'
+        return f'<div class="ms-code highlight" style="--letters: {letters}">{"".join(lines)}</div>'
 
     def waiting_pane(self, now: Step) -> str:
         holder = self.recording.holder
@@ -118,12 +119,12 @@ class Stepper(View):
             cells = list(now.waiting)[:: -1 if holder == "stack" else 1]
             order = {"queue": ", front first", "stack": ", top first"}.get(holder, "")
             title = f"{holder.capitalize()}{order}: {len(now.waiting):,}"
-            return pane(title, shortened([str(cell) for cell in cells[:LIST_LINES]], len(now.waiting)))
+            return pane(title, shortened([str(cell) for cell in cells[:CELLS_LISTED]], len(now.waiting)), 3)
         calls: list[Call] = [now.call]
         while calls[-1].caller:
             calls.append(calls[-1].caller)
         title = f"Call stack, top first: depth {len(now.waiting):,}" if holder else "Call stack, top first"
-        return pane(title, shortened([call_text(call) for call in calls[:LIST_LINES]], len(calls)))
+        return pane(title, shortened([call_text(call) for call in calls[:CALLS_LISTED]], len(calls)), 1)
 
     def picture(self) -> Picture:
         recording, stops = self.recording, self.recording.cell_steps
@@ -142,12 +143,18 @@ class Stepper(View):
         return Picture([panels], replay.recording_text(recording), alt, self.key)
 
 
-def listings_of(recording: Recording) -> dict[CodeType, dict[int, str]]:
-    """Highlighted lines for each function that ran. A nested one is shown inside the function around it."""
-    listings: dict[CodeType, dict[int, str]] = {}
+def lines_that_run(code: CodeType) -> dict[int, str]:
+    """Without a one-line docstring, which is often the longest line and would shrink the others."""
+    return {n: line for n, line in numbered_lines(code).items() if not re.fullmatch(r' *""".*"""', line)}
+
+
+def listings_of(recording: Recording) -> dict[CodeType, Listing]:
+    """A listing for each function that ran. A nested one is shown inside the function around it."""
+    listings: dict[CodeType, Listing] = {}
     for code in {id(each.call.code): each.call.code for each in recording.steps}.values():
-        lines = numbered_lines(code)
-        own = dict(zip(lines, highlighted("\n".join(lines.values())).split("\n")))
+        lines = lines_that_run(code)
+        html = highlighted("\n".join(lines.values())).split("\n")
+        own = dict(zip(lines, html)), max(map(len, lines.values()), default=0)
         listings[code] = next((outer for other, outer in listings.items() if code in other.co_consts), own)
     return listings
 
@@ -156,6 +163,6 @@ def shortened(lines: list[str], total: int) -> list[str]:
     return lines if total <= len(lines) else [*lines[:-1], f"and {total - len(lines[:-1]):,} more"]
 
 
-def pane(title: str, lines: list[str]) -> str:
-    text = escape("\n".join(lines))
-    return f"<div><b>{title}</b>{text}</div>"
+def pane(title: str, lines: list[str], across: int) -> str:
+    items = "".join(f"<span>{escape(line)}</span>" for line in lines)
+    return f'<div class="ms-list" style="--across: {across}"><b>{title}</b>{items}</div>'

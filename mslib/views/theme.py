@@ -63,7 +63,7 @@ ICONS: dict[str, list[tuple[str, Polygon]]] = {
     "extra": badge(RED, [polygon for _, polygon in cross(PAPER, 0.12, 0.88, 0.24)]),
     "dot": [(INK, disc(0.08, 0.19, 0.19))],
     "pick": [(INK, disc(0.15))],
-    "current": outline(INK, 0.11),
+    "current": [*outline(PAPER, 0.14), *outline(INK, 0.1)],  # the white line is for dark tiles
     "differs": [*outline(RED, 0.09), (RED, [(0.58, 0), (1, 0), (1, 0.42)])],
 }
 
