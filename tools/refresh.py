@@ -21,8 +21,7 @@ METADATA = {
 
 
 def read(path: Path) -> NotebookNode:
-    notebook: NotebookNode = nbformat.read(path, as_version=4)
-    return notebook
+    return nbformat.read(path, as_version=4)
 
 
 def tags(cell: NotebookNode) -> list[str]:

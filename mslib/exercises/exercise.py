@@ -106,8 +106,7 @@ class Exercise:
 
 def fresh(case: Case) -> Case:
     """A deep copy. Pickle makes one several times faster than `copy.deepcopy` does."""
-    copy: Case = pickle.loads(pickle.dumps(case))
-    return copy
+    return pickle.loads(pickle.dumps(case))
 
 
 def size_of(case: Case) -> tuple[int, int]:
