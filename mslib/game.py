@@ -7,7 +7,7 @@ from mslib import guard
 from mslib.board import HIDDEN, Board, Cell, Reveal, copy_grid, is_grid, mines_of, neighbors, plain, shape
 from mslib.mines import new_board, random_mines
 from mslib.reveal import reveal_bfs, reveal_dfs
-from mslib.validate import check_board, valid_cell, valid_count
+from mslib.validate import check_board, valid_cell, valid_count, valid_seed
 
 
 class State(NamedTuple):
@@ -33,7 +33,8 @@ class Game:
             )
         guard.check_callable(reveal)
         self.reveal = reveal
-        self.seed = Random().getrandbits(64) if seed is None else seed  # so that undo does not reshuffle
+        # The seed is always fixed, so that undo does not reshuffle.
+        self.seed = Random().getrandbits(64) if seed is None else valid_seed(seed)
         self.history = [State(new_board([], rows, cols), mines_laid=False)]
 
     @classmethod

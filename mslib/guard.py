@@ -13,6 +13,7 @@ from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from queue import Queue
 from textwrap import shorten
 from time import perf_counter
 from traceback import walk_tb
@@ -109,6 +110,11 @@ def is_library(filename: str) -> bool:
     return filename.startswith(LIBRARIES) or "site-packages" in filename
 
 
+def waits_forever(self: Queue[Any], block: bool, timeout: float | None) -> bool:
+    """Given the arguments of Queue.get. `while queue:` leads here, since a Queue is always true."""
+    return block and timeout is None and self.empty()
+
+
 class Guard:
     """A tracer that counts lines, not seconds, so that a slow computer reaches the same verdict."""
 
@@ -123,10 +129,19 @@ class Guard:
         self.seconds, self.last_look = 0.0, perf_counter()
         self.reason: BaseException | None = None
         self.used: set[str] = set()
+        self.importing = False
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Any:
         code = frame.f_code
+        if self.importing:
+            return None
         if is_library(code.co_filename):
+            if code.co_name == "_find_and_load":  # an import that is stopped leaves the module broken
+                self.importing = True
+                return self.on_import
+            if code is Queue.get.__code__ and frame.f_back and waits_forever(**frame.f_locals):
+                self.stop(frame.f_back, Stopped("Stopped: get() on an empty Queue would wait forever."))
+                return self.on_event
             if code.co_filename.startswith(OURS):
                 self.used.add(code.co_name)
             if code.co_filename not in ALGORITHMS and frame.f_globals is not self.home:
@@ -145,6 +160,10 @@ class Guard:
         if self.watcher and not self.reason:
             self.watcher(frame, event, arg)
         return self.on_event
+
+    def on_import(self, frame: FrameType, event: str, arg: Any) -> Any:
+        self.importing, self.last_look = event != "return", perf_counter()
+        return self.on_import
 
     def on_event(self, frame: FrameType, event: str, arg: Any) -> Any:
         if event == "line":
@@ -167,7 +186,7 @@ class Guard:
 
     def check_budget(self, frame: FrameType) -> None:
         now = perf_counter()
-        self.seconds += min(now - self.last_look, 1)  # one long wait, such as an import, is no loop
+        self.seconds += min(now - self.last_look, 1)  # one long wait is no loop
         self.last_look = now
         if self.lines > self.max_lines:
             self.stop(

@@ -3,7 +3,7 @@
 from random import Random
 
 from mslib.board import DIRECTIONS, Board, Cell, Mines
-from mslib.validate import checked_mines, valid_cell, valid_count
+from mslib.validate import checked_mines, valid_cell, valid_count, valid_seed
 
 
 def random_mines(
@@ -21,7 +21,8 @@ def random_mines(
     if count > room:
         raise ValueError(f"Too many mines: {count:,}. This {rows}×{cols} board has room for {room:,}.")
     # Draw a few extra, so that enough are left when the spared cells are thrown out.
-    drawn = (divmod(n, cols) for n in Random(seed).sample(range(rows * cols), count + len(spared)))
+    numbers = Random(valid_seed(seed)).sample(range(rows * cols), count + len(spared))
+    drawn = (divmod(n, cols) for n in numbers)
     return [cell for cell in drawn if cell not in spared][:count]
 
 

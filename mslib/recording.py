@@ -8,7 +8,7 @@ from typing import Any
 
 from mslib import guard, roles
 from mslib.board import Cell, Grid, is_cell, is_grid, plain, plural
-from mslib.tracing import Step, Trace
+from mslib.tracing import NOTHING, Step, Trace
 from mslib.validate import check_size
 
 MAX_CELLS = 2_500
@@ -68,6 +68,10 @@ def record(function: Callable[..., Any], *args: Any) -> Recording:
     roles.mark_silent_writes(trace.steps, start)
     order = list(dict.fromkeys(cell for step in trace.steps for cell in step.changes))
     holder = roles.mark_waiting(trace, order)
+    if roles.is_shifted(trace.steps, order):
+        holder = None
+        for step in trace.steps:
+            step.current, step.waiting = None, NOTHING
     return Recording(name, start, final, outcome.result, outcome.error, trace.steps, order, holder)
 
 

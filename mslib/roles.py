@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 from typing import Any
 
 from mslib.board import Cell, Grid, differences, is_cell, is_grid, on_board, shape
@@ -94,14 +94,19 @@ def mark_waiting(trace: Trace, order: list[Cell]) -> str | None:
         return "stack" if log.moves["back"] > log.moves["front"] else "queue"
     if mark_call_stack(steps, set(order)):
         return "call stack"
-    # Ring by ring: a list that is replaced again and again, and holds each changed cell about once.
-    for log in sorted(logs, key=lambda log: len(log.states)):
-        cells = list(islice(held(log), 2 * len(order)))
-        if log.moves["replace"] > 1 and set(cells) >= set(order) and len(cells) < 2 * len(order):
+    for log in logs:  # ring by ring: a list that starts as the click, and is replaced again and again
+        if log.moves["replace"] > 1 and list(next(iter(log.states.values()))) == order[:1]:
             log.taken.clear()
             mark_container(steps, log)
             return "waiting list"
     return None
+
+
+def is_shifted(steps: list[Step], order: list[Cell]) -> bool:
+    """Did it work unseen, from a cell that it was not given? Then it may count from a padded border."""
+    first = next((cell for step in steps for cell in step.waiting), None)
+    given = [cell for _, cell in named_cells(steps[0].variables)]
+    return bool(first) and first not in given and len(steps[-1].changes) == len(order) > 0
 
 
 def takes(log: ContainerLog) -> int:

@@ -13,6 +13,8 @@ SPELLINGS = {"*": "M", ".": "E", "0": "B"} | {symbol: symbol for symbol in SYMBO
 QUOTES = re.compile("[\"'‘’“”]")
 SEPARATOR = re.compile(r"\s*[,;]\s*| *\t *|\s+")
 INNER_LIST = re.compile(r"\[([^][]*)\]")
+EMPTY_EDGE = re.compile(r"^[ \ufeff]*[,;]|([,;]|\S\t+)\r?$", re.MULTILINE)
+EMPTY_CELL = "a cell is empty. Write . or E in a cell with no mine."
 
 
 class Row(NamedTuple):
@@ -45,6 +47,9 @@ def parse_board(text: str) -> Board:
         del rows[0]
     grid = read_cells(rows)
     used = set().union(*grid)
+    if used <= set("*MX1") and "[" not in text and (edge := EMPTY_EDGE.search(text)):
+        # Only the mines were typed, so these empty cells are part of the board, and not a margin.
+        raise Row(len(text[: edge.end()].splitlines()), "").error(EMPTY_CELL)
     if used <= {"0", "1"}:
         return [["M" if symbol == "1" else "E" for symbol in row] for row in grid]
     if all(symbol.isdigit() for symbol in used):
@@ -80,7 +85,7 @@ def read_cells(rows: list[Row]) -> list[list[str]]:
     for row in rows:
         words = row.words
         if "" in words or is_shifted(row, rows[0]):
-            raise row.error("a cell is empty. Write . or E in a cell with no mine.")
+            raise row.error(EMPTY_CELL)
         symbols = list(words[0]) if len(words) == 1 else words
         for symbol in symbols:
             if symbol.upper() not in SPELLINGS:

@@ -18,12 +18,19 @@ def valid_count(name: str, value: Any) -> int:
     return index(value)
 
 
+def valid_seed(seed: Any) -> Any:
+    """The seed in a form that `random` takes, which a NumPy integer is not."""
+    if not (seed is None or isinstance(seed, str | float) or hasattr(seed, "__index__")):
+        raise ValueError(f"seed is {brief(seed)}; expected a whole number, or None.")
+    return index(seed) if hasattr(seed, "__index__") else seed
+
+
 def valid_cell(cell: Any, rows: int, cols: int) -> Cell:
     """The cell as a tuple of ints, if it is on a board of this size."""
     try:
-        row, col = cell
+        row, col = cell[:]  # slicing refuses a set, which has no first and second
         row, col = index(row), index(col)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, KeyError):
         raise ValueError(f"{brief(cell)} is not a cell; expected two whole numbers, (row, col).") from None
     if not (0 <= row < rows and 0 <= col < cols):
         expected = f"rows 0 to {rows - 1} and columns 0 to {cols - 1}" if rows and cols else "no cells"

@@ -239,7 +239,16 @@ def sleepy_loop(board, click):
         time.sleep(0.01)
 
 
+def waits_on_a_queue(board, click):
+    board[0][0] = "B"
+    queue = Queue()
+    queue.put(click)
+    while queue:
+        queue.get()
+
+
 ENDLESS = [
+    waits_on_a_queue,
     spins,
     growing_queue,
     doubling_list,

@@ -3,6 +3,7 @@ import sys
 from collections import Counter
 from itertools import product
 
+import numpy as np
 import pytest
 
 from mslib import (
@@ -142,3 +143,11 @@ def test_random_mines_are_uniform():
 def test_the_core_loads_only_the_standard_library():
     code = "import sys, mslib; print({'numpy', 'scipy', 'matplotlib', 'ipywidgets'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_seed_may_be_any_whole_number_and_a_cell_may_not_be_a_set(example):
+    assert random_mines(4, 4, 5, seed=np.int64(1)) == random_mines(4, 4, 5, seed=1)
+    with pytest.raises(ValueError, match="seed is"):
+        random_mines(4, 4, 5, seed=[1])
+    with pytest.raises(ValueError, match="not a cell"):
+        reveal_bfs(example, {0, 1})

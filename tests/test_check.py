@@ -71,6 +71,20 @@ def test_the_lessons_insist_that_a_revealed_cell_ignores_a_click():
     assert "revealed cell must do nothing" in str(check("reveal_recursive", eager))
 
 
+def test_a_queue_that_is_written_out_at_the_end_is_a_queue():
+    def collects(board, click):
+        queue = [click] if board[click[0]][click[1]] in "ME" else []
+        for cell in queue:
+            if label(board, cell) == "B":
+                queue += [
+                    (r, c) for r, c in neighbors(board, cell) if board[r][c] == "E" and (r, c) not in queue
+                ]
+        for row, col in sorted(queue):
+            board[row][col] = label(board, (row, col))
+
+    assert check("reveal_queue", collects)
+
+
 def test_a_label_may_only_look():
     def writes(board, cell):
         mines = sum(board[r][c] == "M" for r, c in neighbors(board, cell))

@@ -9,6 +9,8 @@ from mslib import (
     assign_then_count,
     bomb_increment,
     copy_grid,
+    label,
+    neighbors,
     new_board,
     record,
     reveal_bfs,
@@ -134,3 +136,37 @@ def test_a_call_that_cannot_start_raises(example):
         record(reveal_bfs, example, (9, 9))
     with pytest.raises(ValueError, match=r"Leave the \(\) off"):
         record(reveal_bfs(example, (0, 0)))
+
+
+def test_an_import_is_never_stopped_halfway(example, tmp_path, monkeypatch):
+    (tmp_path / "slow_start.py").write_text("exec('for n in range(100_000): total = n')")
+    monkeypatch.syspath_prepend(tmp_path)
+    recording = record(
+        define("def solve(board):\n    from slow_start import total\n    return total"), example
+    )
+    assert (recording.error, recording.result) == (None, 99_999)
+
+
+def test_cells_counted_from_a_padded_border_are_not_shown(example):
+    def padded(board, click):
+        copy = [["B"] * 7, *(["B", *row, "B"] for row in board), ["B"] * 7]
+        reveal_bfs(copy, (click[0] + 1, click[1] + 1))
+        return [row[1:-1] for row in copy[1:-1]]
+
+    recording = record(padded, example, (3, 0))
+    assert recording.grid == reveal_bfs(example, (3, 0))
+    assert not recording.holder and not any(step.current or step.waiting for step in recording.steps)
+
+
+def test_rings_that_hold_repeats_are_still_waiting_cells(example):
+    def rings(board, click):
+        ring = [click]
+        while ring:
+            following = []
+            for row, col in ring:
+                if board[row][col] == "E":
+                    board[row][col] = label(board, (row, col))
+                    following += neighbors(board, (row, col)) * (board[row][col] == "B")
+            ring = following
+
+    assert record(rings, example, (3, 0)).holder == "waiting list"

@@ -59,6 +59,8 @@ def test_near_misses(text, rows):
         ("M,,E\nE,E,E", "Line 1: a cell is empty"),
         ("*,,\n,*,", "Line 2: a cell is empty"),
         ("*\t\n\t*", "Line 2: a cell is empty"),
+        (",*,\n,,", "Line 1: a cell is empty"),
+        ("\t\t\r\n\t*\t\r\n", "Line 2: a cell is empty"),
         ("3 3\n*..\n...", "Line 1: .*3×3, but 2×3"),
         ("3 2\n*.\n..", "Line 1: .*3×2, but 2×2"),
         ("2 2\nM M\nE E", "Line 1: .*size or a row"),

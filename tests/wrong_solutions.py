@@ -97,7 +97,6 @@ EDITS = [
     (RECURSIVE, 'str(n) if n else "B"', "str(n)", "'0'"),
     (RECURSIVE, '= "X"', '== "X"', "clicked mine"),
     (RECURSIVE, "    rows, cols =", "    print(board)\n    return\n    rows, cols =", "It prints"),
-    (RECURSIVE, "i, j in ways", "i, j in ways[1:]", None),
     (RECURSIVE, "str(n) if", "str(min(n, 7)) if", None),
     (RECURSIVE, "dig(row, col)", "dig(click[0], click[2])", None),
     (QUEUED, "0 <= i < len(board) and 0 <= j <", "i < len(board) and j <", "index -1"),
@@ -125,6 +124,13 @@ EDITS = [
     (ADDING, "j < cols", "j < cols - 1", "last row or column"),
     (ADDING, "return field", "field", "returns nothing"),
     (ADDING, "r + 2", "r + 1", None),
+    *(
+        (RECURSIVE, "i, j in ways:", f"i, j in ways[:{n}] + ways[{n + 1}:]:", "one of the eight")
+        for n in range(8)
+    ),
+    (RECURSIVE, "dr, dc in ways:", "dr, dc in ways[1:]:", "one of the eight"),
+    (QUEUED, 'board[i][j] == "M"', 'board[j][i] == "M"', "rows and columns"),
+    (COUNTING, "field[i][j] == -1", "field[j][i] == -1", "rows and columns"),
 ]
 
 

@@ -61,6 +61,8 @@ def cell_cases(rng: Random) -> Iterator[RevealCase]:
 def reveal_cases(rng: Random) -> Iterator[RevealCase]:
     """(board, click) for a reveal: fresh boards, and boards that a game has partly opened."""
     yield from cell_cases(rng)
+    for row, col in product((0, 2), repeat=2):  # only a diagonal step leads from this corner to the middle
+        yield new_board([(1, 2 - col), (2 - row, 1)], 3, 3), (row, col)
     yield new_board([], 9, 9), (0, 0)  # a flood that reopens cells gets away with it on anything smaller
     for board in [new_board([], 1, 1), new_board([(0, 0)], 1, 3), *(random_board(rng) for _ in range(50))]:
         safe = [(r, c) for r, c in cells_of(board) if board[r][c] == "E"]

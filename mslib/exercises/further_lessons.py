@@ -139,8 +139,8 @@ add_exercise("move_mine", move_mine, cases.cell_cases, shrink=cases.smaller_boar
 
 
 def mask_cases(rng: Random) -> Iterator[Case]:
-    touching_corners = new_board([(0, 3), (3, 0)], 4, 4)
-    return (((np.array(board) == "M").astype(int),) for board in [*cases.boards(rng), touching_corners])
+    touching_corners = [new_board([(0, col), (3, 3 - col)], 4, 4) for col in (3, 0)]
+    return (((np.array(board) == "M").astype(int),) for board in [*cases.boards(rng), *touching_corners])
 
 
 def field_of(mask: Any) -> Any:

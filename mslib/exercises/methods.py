@@ -1,12 +1,14 @@
 """Did a right answer come by the method that was asked for? Each function returns a complaint, or None."""
 
+from collections.abc import Iterable
 from itertools import groupby
 
 from mslib import guard
-from mslib.board import copy_grid, is_grid, plain, shape
+from mslib.board import Cell, copy_grid, is_grid, plain, shape
 from mslib.exercises.exercise import Case, Function, fresh
 from mslib.mines import new_board
 from mslib.recording import MAX_CELLS, record, watch
+from mslib.roles import held
 
 
 def both(first: Function, second: Function) -> Function:
@@ -52,9 +54,14 @@ def by_recursion(function: Function) -> str | None:
 
 
 def by_queue(function: Function) -> str | None:
-    recording = record(function, new_board([], 7, 7), (3, 3))
-    rings = [max(abs(row - 3), abs(col - 3)) for row, col in recording.order]
-    if recording.holder == "queue" or (rings == sorted(rings) and by_recursion(function)):
+    def is_in_rings(cells: Iterable[Cell]) -> bool:
+        rings = [max(abs(row - 3), abs(col - 3)) for row, col in dict.fromkeys(cells)]
+        return len(rings) >= 49 and rings == sorted(rings)
+
+    case = new_board([], 7, 7), (3, 3)
+    recording, (trace, _) = record(function, *case), watch(function, case)
+    orders = [recording.order, *map(held, trace.containers.values())]  # it may write its cells at the end
+    if recording.holder == "queue" or (any(map(is_in_rings, orders)) and by_recursion(function)):
         return None
     return "this exercise asks for a queue, so that the nearest cells open first."
 

@@ -30,9 +30,10 @@ WRAPS = "It uses the index -1 at the top or left edge. Python reads that as the 
 OVERRUNS = "It runs off the far edge of the grid: the last index is one less than the length."
 SWAPS = "It mixes up rows and columns. A cell is (row, col), and a grid need not be square."
 COUNTS_FOUR = "It looks at four neighbors. A cell has up to eight: corners touch too."
+COUNTS_SEVEN = "It misses one of the eight directions. Is one left out, or written twice?"
 SKIPS_LAST = "It leaves out the last row or column: a range or a bound stops one short."
 SKIPS_FIRST = "It leaves out row 0 or column 0, which are on the grid like any other."
-SETS_ONE = "Its counts never pass 1: a count is being set to 1 where it should go up by 1."
+SETS_ONE = "Its counts never pass 1, as if a count were set to 1 where it should go up by 1."
 INT_COUNTS = "It stores counts as int. Every cell of a board is a str: '1', not 1."
 ZERO_FOR_BLANK = "It writes '0' where no mine is near. A board shows such a cell as 'B', for blank."
 REVISITS = (
@@ -60,14 +61,14 @@ def either(*tests: Test) -> Test:
     return lambda evidence: any(test(evidence) for test in tests)
 
 
-def wrong_cells(test: Callable[[Trial, Cell, Any], bool]) -> Test:
-    """Every failure is a grid of the right shape, and every wrong cell in it passes this test."""
+def wrong_cells(some: Function, test: Callable[[Trial, Cell, Any], bool]) -> Test:
+    """Every failure is a grid of the right shape, and `all` or `any` of its wrong cells pass this test."""
 
     def fits(trial: Trial) -> bool:
         answer = plain(trial.answer)
         if not is_grid(answer) or list(map(len, answer)) != list(map(len, trial.expected)):
             return False
-        return all(test(trial, cell, value) for cell, value in differences(trial.expected, answer).items())
+        return some(test(trial, cell, value) for cell, value in differences(trial.expected, answer).items())
 
     return lambda evidence: all(map(fits, evidence.failures))
 
@@ -99,32 +100,46 @@ def reads_past_the_edge(evidence: Evidence) -> bool:
 
 
 def swaps_rows_and_columns(evidence: Evidence) -> bool:
-    """On square grids it is right, or right for the cells (col, row); on others it is not."""
+    """Being square helps it: it is then right, or right for (col, row), or right where the two are alike."""
     exercise, _, trials = evidence
 
-    def is_mirrored(trial: Trial) -> bool:
+    def for_mirrored_cells(trial: Trial) -> Any:
         first, *rest = trial.case
         case = ([cell[::-1] for cell in first], *rest) if field_size(trial.case) else (first, rest[0][::-1])
-        return exercise.same(trial.answer, exercise.expected(case))
+        return exercise.expected(case)
+
+    def is_symmetric(trial: Trial) -> bool:
+        grid = trial.expected if field_size(trial.case) else trial.case[0]
+        return grid == list(map(list, zip(*grid))) and trial.expected == for_mirrored_cells(trial)
 
     squares = [trial for trial in trials if len(set(case_shape(trial.case))) == 1]
-    fails_in_two_dimensions = any(min(case_shape(trial.case)) > 1 for trial in evidence.failures)
-    is_tested = any(case_shape(trial.case) >= (5, 5) for trial in squares)
-    is_size_bound = all(trial.passed for trial in squares) and len(evidence.failures) > len(trials) / 10
-    return is_tested and fails_in_two_dimensions and (is_size_bound or all(map(is_mirrored, squares)))
+    failures = [trial for trial in evidence.failures if min(case_shape(trial.case)) > 1]
+    if (
+        not failures
+        or any(t.outcome.error for t in squares)
+        or all(case_shape(t.case) < (5, 5) for t in squares)
+    ):
+        return False
+    if all(trial.passed for trial in squares):
+        return len(evidence.failures) > len(trials) / 10
+    runs_off = any(isinstance(trial.outcome.error, IndexError) for trial in failures)
+    if runs_off and all(trial.passed for trial in squares if is_symmetric(trial)):
+        return True
+    return all(exercise.same(trial.answer, for_mirrored_cells(trial)) for trial in squares)
 
 
 def has_shared_rows(answer: Any) -> bool:
     return is_grid(answer) and len(set(map(id, answer))) < len(answer)
 
 
-def returns_nothing(evidence: Evidence, printing: bool) -> bool:
-    trials = evidence.trials
+def gives_nothing(in_place: bool, printing: bool, evidence: Evidence) -> bool:
+    """It returns None and, if it may work in place, changes nothing either."""
+    exercise, _, trials = evidence
     if any(trial.outcome.error or trial.outcome.result is not None for trial in trials):
         return False
-    if evidence.exercise.in_place and any(trial.answer != trial.case[0] for trial in trials):
+    if exercise.in_place and any(trial.answer != trial.case[0] for trial in trials):
         return False
-    return printing == any(trial.outcome.printed for trial in trials)
+    return (in_place, printing) == (exercise.in_place, any(trial.outcome.printed for trial in trials))
 
 
 def keeps_a_default(evidence: Evidence) -> bool:
@@ -212,6 +227,7 @@ def about_neighbors(model: Callable[[Reach], Function]) -> list[Mistake]:
         WRAPS: WRAPPING,
         OVERRUNS: OVERRUNNING,
         COUNTS_FOUR: [four_ways],
+        COUNTS_SEVEN: models.SEVEN_WAYS,
         SKIPS_LAST: EARLY_END,
         SKIPS_FIRST: LATE_START,
     }
@@ -219,19 +235,14 @@ def about_neighbors(model: Callable[[Reach], Function]) -> list[Mistake]:
     return [*mistakes, Mistake(SWAPS, swaps_rows_and_columns)]
 
 
+NOTHING_GIVEN = {  # by whether it may work in place, and whether it prints
+    (False, False): "No answer comes out of it: it returns nothing.",
+    (False, True): "It prints, but it returns nothing. Printing shows a value; `return` hands it back.",
+    (True, False): "It never changes the grid that it is given, and it returns nothing.",
+    (True, True): "It prints, but it returns nothing, and it never changes the grid that it is given.",
+}
 ANY_FUNCTION = [
-    Mistake(
-        "It prints, but it returns nothing. Printing shows a value to you; `return` hands it to the caller.",
-        partial(returns_nothing, printing=True),
-    ),
-    Mistake(
-        "No answer comes out of it: it returns nothing.",
-        lambda evidence: not evidence.exercise.in_place and returns_nothing(evidence, printing=False),
-    ),
-    Mistake(
-        "It never changes the grid that it is given, and it returns no new one.",
-        lambda evidence: evidence.exercise.in_place and returns_nothing(evidence, printing=False),
-    ),
+    *(Mistake(sentence, partial(gives_nothing, *kind)) for kind, sentence in NOTHING_GIVEN.items()),
     Mistake(
         "Its rows are one shared list, so a change to one shows in all. Each row needs a list of its own.",
         lambda evidence: any(has_shared_rows(trial.answer) for trial in evidence.failures),
@@ -253,12 +264,13 @@ FIELD = [
     Mistake(OVERRUNS, like(*builders(OVERRUNNING))),
     Mistake(SWAPS, swaps_rows_and_columns),
     Mistake(COUNTS_FOUR, like(*builders([four_ways]))),
+    Mistake(COUNTS_SEVEN, like(*builders(models.SEVEN_WAYS))),
     Mistake(SKIPS_LAST, like(*builders(EARLY_END), *SHORT_LOOPS)),
     Mistake(SKIPS_FIRST, like(*builders(LATE_START))),
     Mistake(SETS_ONE, like(lambda *case: [[min(n, 1) for n in row] for row in models.per_cell(*case)])),
     Mistake(
-        "When two mines touch, one is overwritten: a cell that holds -1 has 1 added to it.",
-        wrong_cells(overwrites_mine),
+        "When two mines touch, one is overwritten. A cell that holds -1 has to stay -1.",
+        wrong_cells(any, overwrites_mine),
     ),
     Mistake(
         "Its fields have no mines in them. A mine's cell must be set to -1, and stay -1.",
@@ -279,6 +291,7 @@ REVEAL = [
         like(partial(flood, spread=four_ways)),
     ),
     Mistake(COUNTS_FOUR, like(partial(flood, count=four_ways, spread=four_ways))),
+    Mistake(COUNTS_SEVEN, like(*reveals(models.SEVEN_WAYS))),
     Mistake(SKIPS_LAST, like(*reveals(EARLY_END))),
     Mistake(SKIPS_FIRST, like(*reveals(LATE_START))),
     Mistake(SETS_ONE, like(partial(flood, show=lambda count: "1" if count else "B"))),
@@ -303,5 +316,5 @@ REVEAL = [
         ZERO_FOR_BLANK,
         like(partial(flood, show=str), partial(flood, show=str, goes_on=lambda _: False)),
     ),
-    Mistake("It does not turn a clicked mine into 'X'.", wrong_cells(keeps_mine_hidden)),
+    Mistake("It does not turn a clicked mine into 'X'.", wrong_cells(all, keeps_mine_hidden)),
 ]

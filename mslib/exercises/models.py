@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import combinations
 from typing import Any
 
 from mslib.board import DIRECTIONS, HIDDEN, MINE, Board, Cell, Field, Grid, copy_grid, neighbors, shape
@@ -25,6 +26,7 @@ def on_either_axis(shift: int) -> list[Cell]:
 
 
 four_ways: Reach = partial(near, steps=SIDES)
+SEVEN_WAYS: list[Reach] = [partial(near, steps=steps) for steps in combinations(DIRECTIONS, 7)]
 WRAPPING: list[Reach] = [partial(near, low=low) for low in on_either_axis(-1)]
 LATE_START: list[Reach] = [partial(near, low=low) for low in on_either_axis(1)]
 EARLY_END: list[Reach] = [partial(near, high=high) for high in on_either_axis(-1)]

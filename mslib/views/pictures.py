@@ -139,7 +139,7 @@ def animate(
     for recording in recordings:
         replay.check_recording(recording)
     names = titles_for(titles, [recording.name for recording in recordings])
-    if delay is not None and not 20 <= delay <= 60_000:
+    if delay is not None and not (isinstance(delay, int | float) and 20 <= delay <= 60_000):
         raise ValueError(f"delay is {delay!r}; expected 20 to 60,000 milliseconds.")
     look = Look([recording.start for recording in recordings], colors)
     ticks = replay.spread(range(max(len(recording.cell_steps) for recording in recordings)), MAX_FRAMES)

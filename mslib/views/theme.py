@@ -118,6 +118,8 @@ class Look(dict[Any, Tile]):
     """The tile for each value: Minesweeper's, unless `colors` or the grids themselves say otherwise."""
 
     def __init__(self, grids: Iterable[Grid], colors: Colors = None) -> None:
+        if not isinstance(colors, Mapping | None):
+            raise ValueError(f"colors is {colors!r}; expected a dict from values to colors.")
         words = {value for grid in grids for row in grid for value in row if isinstance(value, str)}
         self.is_minesweeper = colors is None and words <= SYMBOLS | {"0"}
         if self.is_minesweeper:
