@@ -21,10 +21,6 @@ def random_board(rng: Random) -> Board:
     return [["M" if rng.random() < density else "E" for _ in range(cols)] for _ in range(rows)]
 
 
-def random_cell(rng: Random, board: Board) -> Cell:
-    return rng.choice(cells_of(board))
-
-
 def small_boards() -> Iterator[Board]:
     """Every tiny board, and every small one with at most one mine."""
     for rows, cols in TINY + SMALL:

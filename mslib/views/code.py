@@ -22,7 +22,8 @@ class Source:
         return self.text
 
     def _repr_html_(self) -> str:
-        return f'<div class="highlight"><pre>{highlighted(self.text)}</pre></div>'
+        style = "font-family: monospace; line-height: 1.3"  # an exported page would give it the prose font
+        return f'<div class="highlight"><pre style="{style}">{highlighted(self.text)}</pre></div>'
 
 
 def source(*functions: Callable[..., Any]) -> Source:
