@@ -58,7 +58,7 @@ def reveal(field: ArrayLike, click: Cell) -> Array:
 
 
 def min_clicks(mask: ArrayLike) -> int:
-    """The fewest clicks that clear the board: one per opening, one per number outside them all."""
+    """One click for each opening, and one for each number outside them all."""
     counts = field(mask)
     blank = counts == 0
     _, openings = ndimage.label(blank, EIGHT_WAYS)
