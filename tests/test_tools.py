@@ -1,16 +1,20 @@
 import doctest
+import io
 import re
 import subprocess
 import sys
 import zipfile
+from base64 import b64encode
 from shutil import copy, copytree, ignore_patterns
 
 import pytest
+from nbformat.v4 import new_code_cell, new_output
+from PIL import Image
 
 from tools import launch
 from tools.export import export
 from tools.launch import ROOT
-from tools.refresh import NOTEBOOKS, read, refresh, tags
+from tools.refresh import NOTEBOOKS, keep_unchanged_pictures, read, refresh, tags
 
 
 @pytest.fixture
@@ -65,6 +69,25 @@ def test_refreshing_twice_leaves_no_diff(tmp_path):
     once = path.read_bytes()
     refresh(path)
     assert path.read_bytes() == once and b"widget-view" not in once
+
+
+def cell_with_animation(last_color="blue", duration=100, compress_level=6):
+    file, frames = io.BytesIO(), [Image.new("RGB", (8, 8), color) for color in ("red", last_color)]
+    options = {"duration": duration, "compress_level": compress_level}
+    frames[0].save(file, "PNG", save_all=True, append_images=frames[1:], **options)
+    png = b64encode(file.getvalue()).decode()
+    return new_code_cell(outputs=[new_output("display_data", {"image/png": png})])
+
+
+@pytest.mark.parametrize(
+    ("change", "kept"),
+    [({"compress_level": 0}, True), ({"last_color": "green"}, False), ({"duration": 200}, False)],
+)
+def test_refresh_keeps_a_stored_picture_only_if_it_looks_the_same(change, kept):
+    new, old = cell_with_animation(**change), cell_with_animation()
+    assert new.outputs != old.outputs
+    keep_unchanged_pictures(new, old)
+    assert (new.outputs == old.outputs) is kept
 
 
 def test_export(tmp_path):

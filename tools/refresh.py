@@ -1,12 +1,15 @@
 """Run the notebooks again, clean them for readers, and redraw images/."""
 
 import hashlib
+import io
 import sys
+from base64 import b64decode
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 from nbformat import NotebookNode
+from PIL import Image, ImageSequence
 
 from mslib import new_board, random_mines, record, reveal_bfs, reveal_dfs
 from mslib.views import animate
@@ -28,6 +31,22 @@ def tags(cell: NotebookNode) -> list[str]:
     return list(cell.metadata.get("tags", []))
 
 
+def appearance(png: str) -> list[tuple[object, ...]]:
+    """What a reader sees of a stored picture: each frame's size, duration and pixels."""
+    return [
+        (frame.size, frame.info.get("duration"), hashlib.sha256(frame.convert("RGBA").tobytes()).digest())
+        for frame in ImageSequence.Iterator(Image.open(io.BytesIO(b64decode(png))))
+    ]
+
+
+def keep_unchanged_pictures(cell: NotebookNode, old: NotebookNode) -> None:
+    """Another installation may compress the same pixels into other bytes, which would make a diff."""
+    for outputs in zip(cell.get("outputs", []), old.get("outputs", [])):
+        new, stored = (output.get("data", {}).get("image/png") for output in outputs)
+        if new and stored and new != stored and appearance(new) == appearance(stored):
+            outputs[0].data["image/png"] = stored
+
+
 def refresh(path: Path) -> None:
     """Rewrite one notebook's outputs. If a cell fails, the file is left as it was."""
     notebook, before = read(path), read(path)
@@ -41,6 +60,7 @@ def refresh(path: Path) -> None:
             cell.metadata["timed"] = hashlib.sha256(cell.source.encode()).hexdigest()[:8]
             if old.outputs and old.metadata.get("timed") == cell.metadata["timed"]:
                 cell.outputs = old.outputs
+        keep_unchanged_pictures(cell, old)
         for output in cell.get("outputs", []):
             # A stored widget shows "model not found" even beside a picture.
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)
